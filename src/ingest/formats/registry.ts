@@ -8,6 +8,7 @@ import { goBenchmark } from "./go-benchmark.js";
 import { hammerdb } from "./hammerdb.js";
 import { hyperfine } from "./hyperfine.js";
 import { jmh } from "./jmh.js";
+import { k6 } from "./k6.js";
 import { mitata } from "./mitata.js";
 import { notifyTest } from "./notify-test.js";
 import { perfStat } from "./perf-stat.js";
@@ -42,6 +43,7 @@ export const FORMATS: readonly Format[] = [
   mitata,
   benchmarkIps,
   wrk,
+  k6,
 ];
 
 export function formatNamed(tool: string): Format | undefined {
