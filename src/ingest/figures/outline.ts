@@ -41,6 +41,7 @@ import { findStashed, Session } from "./session.js";
 import { findShownSettings } from "./shown-settings.js";
 import { tableFigures } from "./table.js";
 import { type Variant, variedLines } from "./varied-lines.js";
+import { withdrawalNotes } from "./withdrawals.js";
 
 /** What one voice's blocks hold. */
 export interface Outline {
@@ -118,6 +119,8 @@ class Walker {
     this.outline.notes.push(...findListedQueries(telling, this.outline.figures));
     if (!this.pins.lines.some(({ key }) => key === "build"))
       this.outline.notes.push(...quotedBuildNotes(telling, this.voice.file));
+    if (this.outline.figures.length > 0)
+      this.outline.notes.push(...withdrawalNotes(telling, this.voice.file, this.pins));
     findShownSettings(blocks, this.outline.figures);
     findReplays(this.outline.figures);
     findStashed(this.outline.figures);
