@@ -1,4 +1,5 @@
 import { ascending, distinct } from "../base/collections.js";
+import { type Decimal, provenDecimal } from "./decimal-mark.js";
 import { DURATION, secondsOf } from "./durations.js";
 import { isSpeedUnit, QUALIFIER, scaled, UNIT, type Unit, unitNamed } from "./lexicon/units.js";
 
@@ -59,8 +60,6 @@ export function spans(values: readonly number[], factor: number): boolean {
   return parts.every((part) => widthOf(part) > factor);
 }
 
-export type Decimal = "point" | "comma";
-
 export interface Lexer {
   /** Every quantity in a text, in order. Digits inside words, versions, dates and footnote marks are none. */
   all(text: string): Quantity[];
@@ -74,7 +73,7 @@ const SPACED = String.raw`(?<!(?:\d|pg|postgres\w{0,2}|version|run|patch|clients
 /** In a column of times, "s" may be padded to stand under the end of "ms". */
 const PADDING = String.raw` {3,4}(?=[mnuµ]?s(?:$|\s\s| \())`;
 const QUANTITY = new RegExp(
-  String.raw`(?<![\w.#$@^]|\w-|\d[:,])(?!00\d\d(?![\d.,])|(?<=\[)\d\d?\])(?:(${DURATION})|(${SPACED}|${DIGITS})( ?[km](?![a-z/])|k(?=(?:[a-z]{2,8})?/s)| million(?= ${UNIT}))?(?:(?:\+(?= ))?(?: {0,2}|${PADDING})${QUALIFIER}(${UNIT}))?)(?![\w]|[.,:]\d|-(?!>|-|\d+(?:\.\d+)? ?[a-z%]))`,
+  String.raw`(?<![\w.#$@^]|\w-|\d[:,])(?!00\d\d(?![\d.,])|(?<=\[)\d\d?\])(?:(${DURATION})|(${SPACED}|${DIGITS})( ?[km](?![a-z/])|k(?=(?:[a-z]{2,8})?/s)| million(?= ${UNIT}))?(?:(?:\+(?= ))?(?: {0,2}|${PADDING})${QUALIFIER}(${UNIT})(?!(?<= [a-z]+)=\d))?)(?![\w]|[.,:]\d|-(?!>|-|\d+(?:\.\d+)? ?[a-z%]))`,
   "gi",
 );
 const RANGE_END = new RegExp(String.raw`^([-–]| (?:[-–]|\.\.) )(\d{1,9}(?:\.\d{1,9})?) ?(${UNIT})`, "i");
@@ -84,36 +83,6 @@ const SIGN = /(?:(?<![\w)%.-])[+-]|± {0,3}|\+\/?- ?|(?:give or take|plus or min
 
 /** Digits may be grouped by threes, or with commas as in India: 12,34,567. */
 const WHOLE_PART = /^(?:\d*|\d{1,3}(?:\.\d{3})+|\d{1,3}(?:,\d{2,3})*,\d{3})$/;
-const ONLY_POINT =
-  /(?<![\w.,-])(?:\d{1,3}(?:,\d{3})+\.\d+|\d+\.(?:\d{1,2}|\d{4,})|(?:0|\d{4,})\.\d{3})(?![\d.]|,\d{3}(?!\d|\.))|,\d{4,}\.\d+(?![\d.])/g;
-/** Two points in a number group its digits. An address has three. */
-const ONLY_COMMA =
-  /(?<![\w.,-])(?:[1-9]\d{0,2}\.\d{3}\.\d{3}|\d{1,3}(?:\.\d{3})+,\d+|\d+,(?:\d{1,2}|\d{4,})|(?:0|\d{4,}),\d{3})(?![\d,]|\.\d)/g;
-
-/** The decimal mark that a text's own numbers prove. Only lines that could hold a result are asked. */
-function provenDecimal(lines: readonly { text: string }[]): Decimal | undefined {
-  let [points, commas] = [0, 0];
-  const opening = lines.slice(0, 5000);
-  for (const line of opening) {
-    const text = line.text.slice(0, 2000).replace(/(?:postgres\w*|pg\w*|version|v) ?\(?\d+\.\d+/gi, "");
-    if (!/tps|\d ?m?s|[;|\t]|^\W*\d|[:=] ?\d|\d {2}|,\d+\.\d/i.test(text)) continue;
-    points += text.match(ONLY_POINT)?.length ?? 0;
-    // In a row of CSV, and in a list of SQL, a comma separates.
-    commas += /^[^;|\t ]*[a-z][^;|\t ]*$|\(\d+,\d/i.test(text) ? 0 : (text.match(ONLY_COMMA)?.length ?? 0);
-  }
-  if (points + commas === 0 && isCommaSheet(opening)) return "comma";
-  return points === commas ? undefined : points > commas ? "point" : "comma";
-}
-
-/** A spreadsheet saves with semicolons where the comma is its decimal mark. Only a rate is as likely to be in thousands. */
-function isCommaSheet([head, ...body]: readonly { text: string }[]): boolean {
-  const rows = body.filter(({ text }) => /\d/.test(text));
-  return (
-    rows.length > 0 &&
-    !/tps|\/s|per.s/i.test(head?.text ?? "") &&
-    rows.every(({ text }) => /;\d{1,3},\d{3}(?:;|$)/.test(text) && !/;\d{3}(?:;|$)/.test(text))
-  );
-}
 
 /** Where the shape decides: the last mark is decimal, unless it is repeated. */
 function decimalMarkOf(marked: string): string {

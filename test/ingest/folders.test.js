@@ -154,3 +154,14 @@ describe("a saved mail", () => {
     expect(cellsOf(dataset, "time_ms")).toEqual([{ master: [0.95], patched: [1.2] }]);
   });
 });
+
+test("one plan in the files of two builds raises a doubt", async () => {
+  const plan = (ms) => `Hash Join  (cost=1.00..90.00 rows=50 width=8) (actual time=0.412..${ms - 1}.904 rows=50 loops=1)
+  ->  Seq Scan on orders  (cost=0.00..80.00 rows=500 width=8) (actual time=0.011..3.250 rows=500 loops=1)
+Planning Time: 0.213 ms
+Execution Time: ${ms}.046 ms
+`;
+  const readingOf = async (after) => (await read([folderWith({ "before.txt": plan(8), "after.txt": after })])).reading;
+  expect(await readingOf(plan(6))).toBe("sure");
+  expect(await readingOf(`${plan(8)}\n${plan(6)}`)).toBe("doubtful");
+});

@@ -143,3 +143,18 @@ test("a first column called changes labels the rows", async () => {
     { master: [118.2], patched: [96] },
   ]);
 });
+
+test("a picture is no heading", async () => {
+  const { runs } = await readText("![image](https://example.org/a.png)\n\nmaster: 493 ms\npatched: 29 ms");
+  expect(runs.map(({ config }) => config)).toEqual([{}, {}]);
+});
+
+test("a line of settings with commas heads no table of the lines below it", async () => {
+  const text =
+    "openai-1M, m=16, ef=64\n\nbefore: build 1820s, 412 QPS, recall 0.951\nafter: build 1104s, 418 QPS, recall 0.951";
+  const { runs } = await readText(text);
+  expect(runs.map(({ metrics }) => [metrics.time_ms, metrics.qps])).toEqual([
+    [1_820_000, 412],
+    [1_104_000, 418],
+  ]);
+});

@@ -216,3 +216,18 @@ patched, with a long name:     2776.9 i/s
               master:      372.0 i/s - 7.46x  slower`;
   expect(await cellsIn(text, {}, "i_per_s")).toEqual([{ master: [372.005], "patched, with a long name": [2777] }]);
 });
+
+test("perf's report gives the load of the output above it", async () => {
+  const run = (tables, tps) => `    transactions:  40000 (${tps} per sec.)
+
+ Performance counter stats for './tpcc.lua --tables=${tables} --threads=8 run':
+
+     60.70 seconds time elapsed
+
+`;
+  const runsOf = (gain) => [10, 10, 20, 20].map((tables, at) => run(tables, gain + 700.25 - tables + at)).join("");
+  expect(await cellsIn(`master:\n${runsOf(0)}patched:\n${runsOf(100)}`)).toEqual([
+    { master: [690.25, 691.25], patched: [790.25, 791.25] },
+    { master: [682.25, 683.25], patched: [782.25, 783.25] },
+  ]);
+});

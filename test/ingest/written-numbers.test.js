@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { readText } from "../../src/index.js";
-import { cellsIn } from "../support/runs.js";
+import { cellsIn, cellsOf } from "../support/runs.js";
 
 const timesIn = (text) => cellsIn(text, {}, "time_ms");
 
@@ -78,4 +78,37 @@ test("a number with two points shows that points group digits", async () => {
   expect(await cellsIn("master: 1.234.567 tps\npatched: 950.123 tps")).toEqual([
     { master: [1_234_567], patched: [950_123] },
   ]);
+});
+
+test.each([
+  ['"build";"run";"time_ms"', (build, run, time) => `"${build}";"${run}";"${time}"`],
+  ["time_ms;build;run", (build, run, time) => `${time};${build};${run}`],
+  ["Sort times;;\nbuild;run;time_ms", (build, run, time) => `${build};${run};${time}`],
+])("times between semicolons have a decimal comma under %j", async (head, row) => {
+  const rows = [
+    row("master", 1, "11,990"),
+    row("master", 2, "12,010"),
+    row("patch", 1, "10,870"),
+    row("patch", 2, "10,910"),
+  ];
+  expect(await cellsIn([head, ...rows].join("\n"), {}, "time_ms")).toEqual([
+    { master: [11.99, 12.01], patch: [10.87, 10.91] },
+  ]);
+});
+
+test("between semicolons a comma groups digits where a smaller figure has none", async () => {
+  const text = "build;run;time_ms\nmaster;1;1,190\nmaster;2;1,210\npatch;1;970\npatch;2;1,010";
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([{ master: [1190, 1210], patch: [970, 1010] }]);
+});
+
+test("the next key is not a figure's unit", async () => {
+  const { runs } = await readText("master: tps=1200.5 min=1100\npatched: tps=1400.5 min=1300");
+  expect(cellsOf({ runs })).toEqual([{ master: [1200.5], patched: [1400.5] }]);
+});
+
+test("a setting's value may have grouped digits", async () => {
+  const { runs } = await readText(
+    "## rows = 1,000\nmaster: 3.5 ms\npatched: 3.1 ms\n## rows = 1,500\nmaster: 4.5 ms\npatched: 4.1 ms",
+  );
+  expect(runs.map(({ config }) => config)).toEqual(["1,000", "1,000", "1,500", "1,500"].map((rows) => ({ rows })));
 });

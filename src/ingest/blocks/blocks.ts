@@ -31,6 +31,7 @@ import { commentedItemAt, itemAt, missingItemAt } from "./lists.js";
 import { htmlTable, jsonTable } from "./marked-up.js";
 import { paragraphBlocks } from "./paragraphs.js";
 import { embeddedCommand, type Loops, loopsIn, parseCommand, shellLine } from "./shell.js";
+import { withTimedCommands } from "./timed-commands.js";
 import { withoutTrailers } from "./trailers.js";
 
 interface State {
@@ -97,6 +98,7 @@ const RULES: readonly Rule[] = [
 
 /** What only the blocks around a line show of it, in the order in which that is looked for. */
 const PASSES = [
+  withTimedCommands,
   withFailedRuns,
   withAnnouncements,
   withoutChatter,

@@ -78,7 +78,7 @@ function isRegular(names: readonly string[], body: readonly Row[], delimiter: st
   if (
     delimiter === "," &&
     (names.some((name) => name.split(" ").length > 6 || name.endsWith(":")) ||
-      body.every(({ line }) => /^[^,]*: +~?\d[^,]*, /.test(line.text)) ||
+      body.every(({ line }) => /^[^,]*: +(?:[a-z]+ )?~?\d[^,]*, /.test(line.text)) ||
       (names.length < 3 && body.slice(0, 3).some(({ line }) => isProse(line.text))))
   )
     return false;

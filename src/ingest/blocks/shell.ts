@@ -67,7 +67,7 @@ function withoutVariables(config: Config, variables: Loops, loops: Command["loop
 
 /** Reads a line that runs a benchmark. A line that only names the tool, such as a compiler's or a sentence, is none. */
 export function parseCommand(line: string, number: number, earlierLoops: Loops = new Map()): Command | undefined {
-  if (line.length > LONG_LINE || !/bench|test/.test(line)) return undefined;
+  if (line.length > LONG_LINE || !/bench|test|\.lua/.test(line)) return undefined;
   const prompted = PROMPT.test(line) ? shellLine(line) : undefined;
   const text = (prompted ?? line.replace(/^\s*(?:[#*-] |run(?:ning)?:? )?/i, "")).trim();
   const words = shellWords(text);

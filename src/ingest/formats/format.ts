@@ -14,6 +14,8 @@ export interface ToolRun {
   load: Config;
   /** Other things that it says of the run: its name, its parameters, or text on the same line. */
   labels: Label[];
+  /** The command that it timed, whose own output may stand right above. */
+  timed?: string | undefined;
 }
 
 /** What a format found at a line. It may take lines that hold no run. */

@@ -39,7 +39,8 @@ export const perfStat: Format = {
     const end =
       mean === undefined ? last : endOf(lines, last + 1, (text) => /^$|^\s*[\d.,]+ seconds (?:user|sys)/.test(text));
     const body = lines.slice(start, end);
-    const labels = /^'.*'$/.test(target) ? commandLabels(target.slice(1, -1), first.number) : [];
+    const timed = /^'(.*)'$/.exec(target)?.[1];
+    const labels = timed === undefined ? [] : commandLabels(timed, first.number);
     const seconds = (digits: string | undefined): number => inMilliseconds(printedNumber(digits) ?? 0, "s");
     const singles = body.flatMap((line) => {
       const digits = /^\s*([\d.,]+) \([+-][\d.,]+\) #*$/.exec(line.text)?.[1];
@@ -55,10 +56,8 @@ export const perfStat: Format = {
     ];
     const details =
       n > 1 && standardError > 0 ? { spread: { metric: "time_ms", n, sd: standardError * Math.sqrt(n) } } : {};
-    return {
-      runs: [toolRun("perf-stat", body, { metrics: { time_ms: seconds(mean), ...counters(body) }, labels, details })],
-      end,
-    };
+    const metrics = { time_ms: seconds(mean), ...counters(body) };
+    return { runs: [{ ...toolRun("perf-stat", body, { metrics, labels, details }), timed }], end };
   },
 
   reconcile: wrapperNotes("perf-stat"),

@@ -81,7 +81,8 @@ function runOf(lines: readonly Line[]): ReturnType<typeof toolRun> {
 /** sysbench's OLTP, CPU and memory tests: one execution is one run. It prints neither the test's name nor the table size. */
 export const sysbench: Format = {
   name: "sysbench",
-  program: /^sysbench$/,
+  // Its scripts can be run by themselves.
+  program: /^sysbench$|^(?:tpcc|oltp_\w+)\.lua$/,
 
   read(lines, start) {
     const partOf = (text: string): number =>
@@ -128,7 +129,7 @@ export const sysbench: Format = {
       ),
     );
     const pick = (key: string): string | number | undefined => values[key] && configValue(values[key]);
-    const script = (values.test ?? args.find((word) => !word.startsWith("-") && word !== "run"))?.replace(
+    const script = (values.test ?? args.find((word) => /^[\w./~$]/.test(word) && word !== "run"))?.replace(
       /.*\/|\.lua$/g,
       "",
     );

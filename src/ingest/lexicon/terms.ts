@@ -50,7 +50,7 @@ const LOAD = "clients?|connections?|conns?|users|sessions|threads?|jobs?|listene
 const LOAD_TERM = word(
   String.raw`(?<!\.|[a-z] (?=\d+ \w+ ?[:=] ?\d+ ))(\d{1,7})[ _-]?(?:concurrent |parallel )?(${LOAD})(?! ?= ?\d)|(?<!_)(?:(?:number|#) of )?(${LOAD}|concurrency|scal(?:e|ing)(?:[ _]factor)?|sf)(?:[ _-]count)?[ :=_-]{0,3}(\d{1,7})|(?:(?<!\S)-([cjs]) ?|([cjs]) ?= ?|([cj])-?)(\d{1,5})`,
 );
-const SETTING = /(?<![\w.-])([a-z][\w.]*) ?= ?('[^']*'|[^\s,;()]+)/gi;
+const SETTING = /(?<![\w.-])([a-z][\w.]*) ?= ?('[^']*'|\d{1,3}(?:,\d{3})+(?![\d.])|[^\s,;()]+)/gi;
 
 const PERCENTILE = word(
   String.raw`p(\d\d(?:[._]?9{1,3})?)|(\d\d(?:\.9{1,3})?)(?:th|%(?=[ _]?(?:lat|perc)))(?:[ _]?(?:percentile|pct))?`,

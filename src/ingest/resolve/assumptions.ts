@@ -37,7 +37,7 @@ export function assumptionNotes(strands: readonly Strand[]): Note[] {
   if (assumed) {
     const unit =
       assumed.measure === "tps" ? "tps" : `times in ${{ 1000: "s", 0.001: "us" }[assumed.unit?.scale ?? 1] ?? "ms"}`;
-    const choices = ["tps", "ms", "s", "us"].map((each) => ({ label: each, flags: ["--unit", each] }));
+    const choices = ["tps", "ms", "s", "us", "ns"].map((each) => ({ label: each, flags: ["--unit", each] }));
     notes.push({
       ...note(
         "assumed-unit",

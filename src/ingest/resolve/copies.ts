@@ -1,6 +1,6 @@
-import { groupsOf } from "../../base/collections.js";
+import { groupsOf, total } from "../../base/collections.js";
 import type { Place } from "../../base/errors.js";
-import { count } from "../../base/phrases.js";
+import { count, quoted } from "../../base/phrases.js";
 import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import type { Run } from "../../model/schema/run.js";
@@ -110,5 +110,25 @@ export function withoutPooledCopies(
     }
   }
   const [first] = copies;
-  return { runs: runs.filter((run) => !copies.has(run)), notes: first ? [copiesNote(copies.size, first.source)] : [] };
+  const kept = runs.filter((run) => !copies.has(run));
+  return { runs: kept, notes: [...(first ? [copiesNote(copies.size, first.source)] : []), ...sharedOutputNotes(kept)] };
+}
+
+/** Whether so many digits of timings would not agree by chance in any pair of `runs` runs. */
+function isBeyondChance(excerpt: string, runs: number): boolean {
+  const timings = excerpt.match(/(?<![\d.])\d+\.\d{3,}/g) ?? [];
+  return total(timings, (timing) => timing.replace(/^[0.]+|\./g, "").length) > 6 + 2 * Math.log10(runs);
+}
+
+/** One output in the files of two builds, as when a terminal's whole history was saved twice, is a run of one of them. */
+function sharedOutputNotes(runs: readonly Run[]): Note[] {
+  const whole = runs.filter(({ status, excerpt }) => status === "complete" && excerpt.includes("\n"));
+  for (const [first, ...others] of groupsOf(whole, ({ excerpt }) => excerpt)) {
+    const twin = others.find(({ build, source }) => build !== first.build && source.file !== first.source.file);
+    if (!twin || !isBeyondChance(first.excerpt, whole.length)) continue;
+    const [one, other] = [first, twin].map(({ source }) => `${source.file}:${source.line}`);
+    const message = `The same output counts for both ${quoted(first.build)} and ${quoted(twin.build)}: ${one} and ${other}.`;
+    return [note("guessed-label", message, "Leave out the copy with --pin FILE:LINE=ignore.", twin.source)];
+  }
+  return [];
 }

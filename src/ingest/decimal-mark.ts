@@ -1,0 +1,40 @@
+export type Decimal = "point" | "comma";
+
+const ONLY_POINT =
+  /(?<![\w.,-])(?:\d{1,3}(?:,\d{3})+\.\d+|\d+\.(?:\d{1,2}|\d{4,})|(?:0|\d{4,})\.\d{3})(?![\d.]|,\d{3}(?!\d|\.))|,\d{4,}\.\d+(?![\d.])/g;
+/** Two points in a number group its digits. An address has three. */
+const ONLY_COMMA =
+  /(?<![\w.,-])(?:[1-9]\d{0,2}\.\d{3}\.\d{3}|\d{1,3}(?:\.\d{3})+,\d+|\d+,(?:\d{1,2}|\d{4,})|(?:0|\d{4,}),\d{3})(?![\d,]|\.\d)/g;
+
+/** The decimal mark that a text's own numbers prove. Only lines that could hold a result are asked. */
+export function provenDecimal(lines: readonly { text: string }[]): Decimal | undefined {
+  let [points, commas] = [0, 0];
+  const opening = lines.slice(0, 5000);
+  for (const line of opening) {
+    const text = line.text.slice(0, 2000).replace(/(?:postgres\w*|pg\w*|version|v) ?\(?\d+\.\d+/gi, "");
+    if (!/tps|\d ?m?s|[;|\t]|^\W*\d|[:=] ?\d|\d {2}|,\d+\.\d/i.test(text)) continue;
+    points += text.match(ONLY_POINT)?.length ?? 0;
+    // In a row of CSV, and in a list of SQL, a comma separates.
+    commas += /^[^;|\t ]*[a-z][^;|\t ]*$|\(\d+,\d/i.test(text) ? 0 : (text.match(ONLY_COMMA)?.length ?? 0);
+  }
+  if (points + commas === 0 && isCommaSheet(opening)) return "comma";
+  return points === commas ? undefined : points > commas ? "point" : "comma";
+}
+
+/**
+ * A spreadsheet saves with semicolons where the comma is its decimal mark. The comma may still group the digits of a
+ * rate, and does so in a column where "11,990" stands beside "870".
+ */
+function isCommaSheet(lines: readonly { text: string }[]): boolean {
+  const [head = [], ...rows] = lines
+    .filter(({ text }) => text.includes(";"))
+    .map(({ text }) => text.slice(0, 2000).replace(/["\s]/g, "").split(";"));
+  const isEitherWay = (cell: string): boolean => /^\d{1,3},\d{3}$/.test(cell);
+  const columns = head
+    .map((name, at) => ({ name, cells: rows.map((row) => row[at] ?? "") }))
+    .filter(({ cells }) => cells.some(isEitherWay));
+  return (
+    columns.length > 0 &&
+    columns.every(({ name, cells }) => !/tps|\/s|per.?s/i.test(name) && !cells.some((cell) => /^\d{3}$/.test(cell)))
+  );
+}
