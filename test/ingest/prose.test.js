@@ -64,3 +64,8 @@ test("bullets that end in their figures may have empty lines between them", asyn
   const { runs } = await readText("- range scan takes 1021ms\n\n- range scan with 2 workers takes 710ms\n");
   expect(runs.map(({ metrics }) => metrics.time_ms)).toEqual([1021, 710]);
 });
+
+test("a case's name keeps its grouped digits", async () => {
+  const { runs } = await readText("ANALYZE took 23.5 s on a 250,000-row table and 40.1 s on a 6,000,000-row table.");
+  expect(runs.map(({ build }) => build)).toEqual(["250,000-row table", "6,000,000-row table"]);
+});

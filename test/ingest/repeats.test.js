@@ -211,3 +211,9 @@ test("unlike times that share one run number are in doubt", async () => {
   const runs = (ms) => [1, 2].map((run) => `Run ${run}:\nTime: ${ms}.0 ms\nTime: 12.5 ms\nTime: 4.6 ms\n`).join("");
   expect((await readText(`master:\n${runs(812)}patched:\n${runs(14_299)}`)).reading).toBe("doubtful");
 });
+
+test("lone tps lines far apart are doubted as repeats, though one command stands above them", async () => {
+  const lines = [1177.5, 175.5, 652.5, 2652.5].map((tps) => `tps = ${tps} (without initial connection time)`);
+  const { notes } = await readText(`$ pgbench -c 1 -f insert.sql\n${lines.join("\n")}`);
+  expect(notes.map(({ message }) => message)).toContainEqual(expect.stringContaining("were taken for repeats"));
+});

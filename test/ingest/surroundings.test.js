@@ -158,3 +158,18 @@ test("a line of settings with commas heads no table of the lines below it", asyn
     [1_104_000, 418],
   ]);
 });
+
+test("a comment in a fenced script is no title over the page's later headings", async () => {
+  const text =
+    "```bash\n# Deploy the servers\n./deploy\n```\n\n## Sorting\n\nmaster: 493 ms\npatched: 29 ms\n\n## Joins\n\nmaster: 93 ms\npatched: 39 ms";
+  const page = `# Our tests\n\n## Loading\n\nmaster: 71 ms\npatched: 70 ms\n\n${text}`;
+  const { runs } = await readText(page);
+  expect(new Set(runs.flatMap(({ config }) => Object.values(config)))).toEqual(
+    new Set(["Loading", "Sorting", "Joins"]),
+  );
+});
+
+test("a processor's model is no count of clients", async () => {
+  const { runs } = await readText("Intel Atom CPU C3858:\nmaster: 493 tps\npatched: 529 tps");
+  expect(runs.map(({ config }) => config.clients)).toEqual([undefined, undefined]);
+});

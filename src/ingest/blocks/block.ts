@@ -63,6 +63,9 @@ export function headingBlock(heading: Heading, lines: Line[] = []): PlacedBlock 
   return { kind: "heading", heading, lines };
 }
 
+export const holdsResults = ({ kind }: PlacedBlock): boolean =>
+  kind === "table" || kind === "list" || kind === "output";
+
 /** The blocks that may hold or label a result. */
 export const withoutCode = (blocks: readonly PlacedBlock[]): PlacedBlock[] =>
   blocks.filter(({ kind }) => kind !== "code");

@@ -22,6 +22,7 @@ import {
 import { withCutRow } from "./cut-off.js";
 import { delimitedTable } from "./delimited.js";
 import { withFailedRuns } from "./failed-runs.js";
+import { withFencedComments } from "./fenced-comments.js";
 import { withFootnotedFailures } from "./footnotes.js";
 import { groupedTable } from "./grouped-table.js";
 import { markedHeading } from "./headings.js";
@@ -98,6 +99,7 @@ const RULES: readonly Rule[] = [
 
 /** What only the blocks around a line show of it, in the order in which that is looked for. */
 const PASSES = [
+  withFencedComments,
   withTimedCommands,
   withFailedRuns,
   withAnnouncements,

@@ -3,10 +3,8 @@ import { differAsBuilds, leaningOf, namesBuild } from "../lexicon/build-words.js
 import { buildNamedIn } from "../lexicon/cues.js";
 import { termsOf } from "../lexicon/terms.js";
 import { hasWord } from "../lexicon/words.js";
-import { headingBlock, type PlacedBlock, withoutCode } from "./block.js";
+import { headingBlock, holdsResults, type PlacedBlock, withoutCode } from "./block.js";
 import { isFigureCell } from "./cells.js";
-
-const holdsResults = ({ kind }: PlacedBlock): boolean => kind === "table" || kind === "list" || kind === "output";
 
 /** "Table 2: read-write", or a build in brackets or behind a pointer: "(patched)", "^^ master". */
 function isCaption(block: PlacedBlock): boolean {

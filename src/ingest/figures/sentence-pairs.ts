@@ -159,7 +159,7 @@ function contrastedPair(first: Mention, second: Mention): Mention[] | undefined 
   );
   const [a, b] = ([behind, ahead, subjects].find((names) => names.every(Boolean)) ?? []).map((name = "") =>
     name
-      .split(/[,;:!()]| [-–—] |\.(?: |$)/)[0]
+      .split(/,(?!\d{3})|[;:!()]| [-–—] |\.(?: |$)/)[0]
       ?.trim()
       .split(" ")
       .slice(0, 5)

@@ -43,8 +43,10 @@ function prevailing<T>(items: readonly T[], shows: (item: T) => boolean): T | un
 
 function farApart(samples: readonly Sample[]): Finding | undefined {
   const sample = samples.find(({ runs, values }) => {
-    const [{ config, details }] = runs;
-    const statesLoad = details.basis === "summary" && config.clients && config.script;
+    const [{ config, details, metrics }] = runs;
+    // Lines that were cut from their summaries may be those of any command.
+    const statesLoad =
+      details.basis === "summary" && config.clients && config.script && Object.keys(metrics).length > 1;
     const isWrittenPair = values.length === 2 && details.basis === "figure";
     const isNumbered = details.repeat && runs[1]?.details.repeat !== details.repeat;
     return !isNumbered && !statesLoad && spans(values, isWrittenPair ? PAIR_GAP : REPEAT_GAP);
