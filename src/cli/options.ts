@@ -119,7 +119,11 @@ export function addReadOptions(command: Command): Command {
     .optionsGroup("Reading:")
     .option("--build-key <key>", "the key that is the build, or none")
     .option("--columns <names>", "name a table's columns in order: build,clients,-,run,tps; repeatable", joined)
-    .option("--pin <what=role>", "settle one decision: NAME=build, 12=ignore, 12=build:master; repeatable", repeated)
+    .option(
+      "--pin <what=role>",
+      "settle one decision: NAME=build, 12=ignore, 12=confirm, 12=build:master; repeatable",
+      repeated,
+    )
     .option("--include <glob>", "read only these files of a folder; repeatable", repeated)
     .option("--exclude <glob>", "leave out these files of a folder; repeatable", repeated)
     .option("--set <[input:]key=value>", "set a config key; repeatable", repeated)

@@ -197,6 +197,7 @@ export async function ingest(
     for (const each of next.notes) notes.push(each);
   }
 
+  const open = notes.filter((each) => !pins.settles(each));
   const pairs =
     found.remarks.length + claims.length > 0 || ledger
       ? runs.map((run) => ({ run, figures: figuresOf(run) ?? [] }))
@@ -213,9 +214,9 @@ export async function ingest(
   );
   return {
     schemaVersion: SCHEMA_VERSION,
-    reading: readingOf(notes),
+    reading: readingOf(open),
     runs,
-    notes: orderNotes(notes),
+    notes: orderNotes(open),
     inputs: [
       ...archived.map(({ origin }) => origin),
       ...sources.flatMap((source) => (source.kind === "log" && source.parts) || [source]),

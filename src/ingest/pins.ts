@@ -1,5 +1,7 @@
-import { PgverdictError } from "../base/errors.js";
+import { PgverdictError, type Place } from "../base/errors.js";
 import { count, quoted } from "../base/phrases.js";
+import { note } from "../model/notes.js";
+import type { Note } from "../model/schema/dataset.js";
 import type { Overrides } from "../model/schema/source.js";
 import type { ColumnRole } from "./figures/columns.js";
 
@@ -19,6 +21,7 @@ export interface LinePin {
 }
 
 const AT_LINES = /^(?:(.*\D.*?):)?(\d+)(?:-(\d+))?(?:@([^=]+))?=(?:ignore|([^:=]+):(.+))$/;
+const CONFIRMS = /^(?:(.*\D.*?):)?(\d+)=confirm$/;
 const AS_COLUMN: Partial<Record<Role, ColumnRole>> = {
   config: "label",
   measure: "value",
@@ -26,12 +29,24 @@ const AS_COLUMN: Partial<Record<Role, ColumnRole>> = {
   ignore: "ignored",
 };
 
+const isIn = (pinned: string | undefined, file: string): boolean =>
+  pinned === undefined || file === pinned || file.endsWith(`/${pinned}`);
+
+/** A doubt that no other flag settles, with the pin by which the user says that the reading is right. */
+export function confirmable(message: string, remedy: string, { file, line = 1 }: Place): Note {
+  return {
+    ...note("guessed-label", message, `${remedy} If the reading is right, pass --pin ${line}=confirm.`, { file, line }),
+    choices: [{ label: "The reading is right", flags: ["--pin", `${file}:${line}=confirm`] }],
+  };
+}
+
 /** The decisions that --pin and --columns take out of the reader's hands. One that fits nothing is an error. */
 export class Pins {
   readonly lines: LinePin[] = [];
   private readonly roles = new Map<string, { role: Role; text: string }>();
   /** By their number. */
   private readonly columns = new Map<number, string[]>();
+  private readonly confirmed: { file: string | undefined; line: number }[] = [];
   private readonly used = new Set<string>();
   private readonly widths = new Set<number>();
 
@@ -44,12 +59,14 @@ export class Pins {
       const [, file, first, last = first, number, key, value = ""] = AT_LINES.exec(text) ?? [];
       const [, name, word] = /^(.+)=(\w+)$/.exec(text) ?? [];
       const role = ROLES.find((each) => each === word);
-      if (first) this.lines.push({ text, file, first: Number(first), last: Number(last), number, key, value });
+      const confirms = CONFIRMS.exec(text);
+      if (confirms) this.confirmed.push({ file: confirms[1], line: Number(confirms[2]) });
+      else if (first) this.lines.push({ text, file, first: Number(first), last: Number(last), number, key, value });
       else if (name && role) this.roles.set(name.toLowerCase(), { role, text });
       else
         throw new PgverdictError(
           `--pin ${quoted(text)} is not understood`,
-          `Write LABEL=${ROLES.join("|")}, LINE=ignore or LINE=KEY:VALUE, as in 12=build:master.`,
+          `Write LABEL=${ROLES.join("|")}, LINE=ignore, LINE=confirm or LINE=KEY:VALUE, as in 12=build:master.`,
         );
     }
   }
@@ -92,13 +109,19 @@ export class Pins {
   at(file: string, first: number, last: number, numbers: (text: string) => boolean): LinePin[] {
     const pins = this.lines.filter(
       (pin) =>
-        (pin.file === undefined || file === pin.file || file.endsWith(`/${pin.file}`)) &&
+        isIn(pin.file, file) &&
         pin.first <= last &&
         pin.last >= first &&
         (pin.number === undefined || numbers(pin.number)),
     );
     for (const { text } of pins) this.used.add(text);
     return pins;
+  }
+
+  /** A confirmation that fits no doubt is no error, since a doubt may come and go with the figures. */
+  settles({ file = "", line, choices }: Note): boolean {
+    const isAsked = choices?.some(({ flags: [, pin = ""] }) => CONFIRMS.test(pin)) ?? false;
+    return isAsked && this.confirmed.some((pin) => pin.line === line && isIn(pin.file, file));
   }
 
   checkAllUsed(): void {

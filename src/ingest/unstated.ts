@@ -1,9 +1,9 @@
 import { distinct, groupsOf } from "../base/collections.js";
 import { list, quoted } from "../base/phrases.js";
 import { cellOf, configAt, withConfig, withoutKeys } from "../model/config.js";
-import { note } from "../model/notes.js";
 import type { Note } from "../model/schema/dataset.js";
 import type { Run } from "../model/schema/run.js";
+import { confirmable } from "./pins.js";
 import { shellQuote } from "./text/shell.js";
 
 /** What a whole summary states and a grepped line does not. */
@@ -47,8 +47,7 @@ export function fillUnstated(runs: readonly Run[]): { runs: Run[]; notes: Note[]
       if (isAborted || missing.join() === "scale") continue;
       const message = `Runs of ${quoted(build)} do not state their ${list(missing, 5)}; the other runs' values were assumed.`;
       notes.push(
-        note(
-          "guessed-label",
+        confirmable(
           message,
           `If they differ, say so: --set ${shellQuote(`${source.file}:${missing.find((key) => key === "clients") ?? missing[0]}=VALUE`)}.`,
           source,

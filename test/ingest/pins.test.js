@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { readText } from "../../src/index.js";
 import { json, pgverdict } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
-import { cellsIn } from "../support/runs.js";
+import { cellsIn, tpsLine } from "../support/runs.js";
 
 const GRID = "| | north | south |\n|-|-|-|\n| red | 100 tps | 110 tps |\n| blue | 200 tps | 220 tps |";
 const LIST = "master: 100 tps\npatched: 120 tps\nother: 7 tps";
@@ -93,4 +93,30 @@ test("--baseline takes the short name that a report shows", async () => {
   const input = "master: 100 tps\nv7-0001-Wake-fewer-backends-on-notify.patch: 120 tps\n";
   const { comparisons } = await json(["-", "--baseline", "v7 patch"], { input });
   expect(comparisons[0].baseline.median).toBe(120);
+});
+
+test.each([
+  ["master: 400-450 ms\npatched: 300 ms", 1],
+  [`$ for c in 1 8; do pgbench -c $c; done\n${tpsLine(100)}${tpsLine(700)}`, 1],
+])("the pin that a doubt offers confirms the reading, and changes no run: %j", async (text, line) => {
+  const doubted = await readText(text);
+  expect(doubted.reading).toBe("doubtful");
+  expect(doubted.notes[0].remedy).toContain(`--pin ${line}=confirm`);
+  const confirmed = await readText(text, { pin: [`${line}=confirm`] });
+  expect(confirmed.reading).toBe("sure");
+  expect(confirmed.runs).toEqual(doubted.runs);
+  expect((await readText(text, { pin: [`${line + 1}=confirm`] })).reading).toBe("doubtful");
+});
+
+test("a confirmation settles no doubt that asks for a decision", async () => {
+  const { notes } = await readText("master: 100\npatched: 120", { pin: ["1=confirm"] });
+  expect(notes.map(({ code }) => code)).toContain("assumed-unit");
+});
+
+test("the pin for an unread figure spares the results on its line", async () => {
+  const text = "With the patch the query went from 340.5 ms to 290.5 ms, and a colleague's query took 310.5 ms.";
+  const { runs, notes } = await readText(text);
+  expect(notes[0].remedy).toContain("--pin 1@310.5=ignore");
+  const settled = await readText(text, { pin: ["1@310.5=ignore"] });
+  expect(settled).toMatchObject({ reading: "sure", runs });
 });

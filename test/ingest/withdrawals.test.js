@@ -25,7 +25,7 @@ test.each([
 });
 
 test.each([
-  ["4=ignore", [951, 955, 990]],
+  ["4=confirm", [951, 955, 990]],
   ["2@990=ignore", [951, 955]],
 ])("--pin %s settles it", async (pin, patched) => {
   const dataset = await readText(`${RUNS}\n\nThe last run failed.`, { pin: [pin] });

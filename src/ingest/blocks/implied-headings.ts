@@ -1,8 +1,8 @@
 import { distinct, picked } from "../../base/collections.js";
-import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import { namesBuild } from "../lexicon/build-words.js";
 import { buildNamedIn } from "../lexicon/cues.js";
+import { confirmable } from "../pins.js";
 import { headingBlock, type PlacedBlock } from "./block.js";
 
 /** Puts a heading above each block that implies a build, provided that they imply several. */
@@ -53,5 +53,5 @@ export function quotedBuildNotes(blocks: readonly PlacedBlock[], file: string): 
   const first = blocks.filter((block) => block.kind === "heading").find(({ heading }) => heading.style === "quotation");
   const remedy = "If they are wrong, pass --pin FIRST-LAST=build:NAME for each.";
   const message = "Only the quotations above the runs name their builds.";
-  return first ? [note("guessed-label", message, remedy, { file, line: first.heading.line })] : [];
+  return first ? [confirmable(message, remedy, { file, line: first.heading.line })] : [];
 }

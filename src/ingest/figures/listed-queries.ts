@@ -1,8 +1,8 @@
 import { groupBy, groupsOf } from "../../base/collections.js";
-import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import type { PlacedBlock } from "../blocks/block.js";
 import { statementLabel } from "../formats/workloads.js";
+import { confirmable } from "../pins.js";
 import type { Figure, Label } from "./figure.js";
 import { statementOf } from "./replays.js";
 
@@ -33,8 +33,7 @@ export function findListedQueries(blocks: readonly PlacedBlock[], figures: reado
     if (!timed || !samples.every(({ length }) => length === queries.length)) return [];
     for (const [at, figure] of samples.flatMap((sample) => [...sample.entries()]))
       figure.labels = figure.labels.map((label) => (label.key === "statement" && queries[at]) || label);
-    return note(
-      "guessed-label",
+    return confirmable(
       `The timings were given in turn to the ${queries.length} queries that are listed above them.`,
       "Put each query above its own timings.",
       { file: timed[0].passage.voice.file, line: queries[0]?.line },

@@ -1,8 +1,8 @@
 import { groupsOf } from "../../base/collections.js";
-import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import type { Command } from "../blocks/shell.js";
 import { termsOf } from "../lexicon/terms.js";
+import { confirmable } from "../pins.js";
 import { type Figure, keyedLabels, type Label } from "./figure.js";
 
 const states = (key: string, { labels }: Figure): boolean =>
@@ -44,7 +44,7 @@ export function withLoopValues(command: Command, figures: readonly Figure[]): No
       ? `The command loops over ${keys}; its runs were given the loop's values in order.`
       : `The command loops over ${keys}, and the output does not say which run had which value, so each stays apart.`;
     return [
-      note("guessed-label", message, "Keep the whole summary, or print a label before each run.", {
+      confirmable(message, "Keep the whole summary, or print a label before each run.", {
         file: group[0].passage.voice.file,
         line: command.line,
       }),

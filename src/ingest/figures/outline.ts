@@ -119,8 +119,8 @@ class Walker {
     this.outline.notes.push(...findListedQueries(telling, this.outline.figures));
     if (!this.pins.lines.some(({ key }) => key === "build"))
       this.outline.notes.push(...quotedBuildNotes(telling, this.voice.file));
-    if (this.outline.figures.length > 0)
-      this.outline.notes.push(...withdrawalNotes(telling, this.voice.file, this.pins));
+    if (this.outline.figures.length > 0 && !this.pins.lines.some(({ key }) => key === undefined))
+      this.outline.notes.push(...withdrawalNotes(telling, this.voice.file).slice(0, 3));
     findShownSettings(blocks, this.outline.figures);
     findReplays(this.outline.figures);
     findStashed(this.outline.figures);

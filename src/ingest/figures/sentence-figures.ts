@@ -1,8 +1,8 @@
 import { clip, quoted } from "../../base/phrases.js";
-import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import { type Leaning, leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { REPEAT_WORD } from "../lexicon/words.js";
+import { confirmable } from "../pins.js";
 import type { Lexer } from "../quantities.js";
 import { type Figure, keyedLabels, type Label, type Passage, type Voice } from "./figure.js";
 import { isInvented, LONGEST_SENTENCE, type Mention } from "./mentions.js";
@@ -96,8 +96,7 @@ export function sentenceFigures(
   });
   const [, cause] = WEAKNESSES.find(([shows]) => shows(pair)) ?? [];
   if (!cause) return { figures, notes: [] };
-  const doubt = note(
-    "guessed-label",
+  const doubt = confirmable(
     `${cause}: ${quoted(pair[0]?.sentence ?? "")}.`,
     'If that is wrong, write each build\'s figures on a line of their own, as in "master: 340 ms".',
     { file: voice.file, line: passage.section.line },

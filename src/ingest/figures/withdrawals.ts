@@ -1,10 +1,10 @@
 import { picked } from "../../base/collections.js";
 import { quoted } from "../../base/phrases.js";
-import { note } from "../../model/notes.js";
+
 import type { Note } from "../../model/schema/dataset.js";
 import type { PlacedBlock } from "../blocks/block.js";
 
-import type { Pins } from "../pins.js";
+import { confirmable } from "../pins.js";
 import { LONG_LINE } from "../text/line.js";
 
 const FIGURES = String.raw`\b(?:the|my|that|those|these) (?:[\w -]{1,30} )?(?:number|result|figure|timing|measurement|run)s?`;
@@ -31,19 +31,14 @@ const WITHDRAWALS: [RegExp, RegExp][] = [
 ];
 
 /** Prose may take back figures that still stand in the text. Which ones is for a person to say. */
-export function withdrawalNotes(blocks: readonly PlacedBlock[], file: string, pins: Pins): Note[] {
-  for (const { kind, lines } of blocks) {
-    if (kind !== "paragraph" && kind !== "heading") continue;
+export function withdrawalNotes(blocks: readonly PlacedBlock[], file: string): Note[] {
+  return picked(blocks, ({ kind, lines }) => {
+    if (kind !== "paragraph" && kind !== "heading") return undefined;
     const text = lines.map((line) => line.text.slice(0, LONG_LINE).trim()).join(" ");
     const [words] = picked(WITHDRAWALS, ([verb, whole]) => (verb.test(text) ? whole.exec(text)?.[0] : undefined));
-    const line = lines[0]?.number ?? 0;
-    if (words === undefined) continue;
-    // The user has looked, who pins this line or leaves out any other.
-    if (pins.at(file, line, line, () => true).length > 0 || pins.lines.some(({ key }) => key === undefined)) return [];
+    if (words === undefined) return undefined;
     const message = `The text says ${quoted(words.replace(/^\W+/, ""))}, but no figure was left out for that.`;
-    const remedy = `Leave out those that it means with --pin FIRST-LAST=ignore, or keep all with --pin ${line}=ignore.`;
-    const choices = [{ label: "Keep all figures", flags: ["--pin", `${file}:${line}=ignore`] }];
-    return [{ ...note("guessed-label", message, remedy, { file, line }), choices }];
-  }
-  return [];
+    const remedy = "Leave out those that it means with --pin FIRST-LAST=ignore.";
+    return confirmable(message, remedy, { file, line: lines[0]?.number });
+  });
 }

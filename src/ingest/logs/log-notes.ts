@@ -4,6 +4,7 @@ import { mainStretch } from "../../model/log-series.js";
 import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import type { LogDigest } from "../../model/schema/log-digest.js";
+import { confirmable } from "../pins.js";
 
 /** Threads are numbered from 0, whose file has no suffix, so a gap shows. A missing last one does not. */
 function missingThreads(files: readonly string[]): number[] {
@@ -52,7 +53,7 @@ export function logNotes({ digest, file }: { digest: LogDigest; file: string }):
   const pause = idlePause(digest);
   if (pause !== undefined) {
     const message = `For ${amount(pause)} s no transaction of ${file} was under way. It was taken for one run, with the pause in its tps.`;
-    notes.push(note("guessed-label", message, "If it joins several runs, pass each run's files apart.", { file }));
+    notes.push(confirmable(message, "If it joins several runs, pass each run's files apart.", { file }));
   }
   if (digest.sampled) {
     const message =

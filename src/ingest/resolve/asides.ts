@@ -5,7 +5,7 @@ import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import { canNameBuild, leaningOf } from "../lexicon/build-words.js";
 import { isWord, readsAsSentence } from "../lexicon/words.js";
-import { buildsOf, comparedCells, type Placement, primaryOf, testOrIgnore } from "./placement.js";
+import { buildsOf, comparedCells, type Placement, pinsFor, primaryOf } from "./placement.js";
 import { isWritten, placeOf, signatureOf } from "./series.js";
 
 const WORK = /^(?:statement|command|tables|script)$/;
@@ -69,7 +69,7 @@ export function outsiderNotes(outsiders: readonly Placement[]): Note[] {
     return note(
       "unread-line",
       `Not used, since they name no build and stand apart from those that do: the figures of ${names}.`,
-      testOrIgnore(own),
+      `If these are results, pass ${pinsFor(own, "test:NAME")}; if not, ${pinsFor(own, "ignore")}.`,
       placeOf(own[0].series.readings[0].figures[0]),
     );
   });

@@ -6,6 +6,7 @@ import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import type { Figure } from "../figures/figure.js";
 import { speaksOfMeasuring } from "../lexicon/cues.js";
+import { confirmable } from "../pins.js";
 import { placeOf, type Strand } from "./series.js";
 
 /** A figure such as "1.003" among others such as "987", in the same measure and unit. */
@@ -84,8 +85,7 @@ export function assumptionNotes(strands: readonly Strand[]): Note[] {
     .find(({ quantity }) => quantity?.isRange);
   if (range)
     notes.push(
-      note(
-        "guessed-label",
+      confirmable(
         `The range "${range.quantity?.text}" was taken for one run at its middle.`,
         `Ask for the runs behind it, or leave it out with --pin ${range.line}=ignore.`,
         placeOf(range),
@@ -117,8 +117,7 @@ export function assumptionNotes(strands: readonly Strand[]): Note[] {
   );
   if (nameless)
     notes.push(
-      note(
-        "guessed-label",
+      confirmable(
         "Some of a table's columns have no name of their own, and were read as results under their numbers.",
         "Name every column with --columns.",
         placeOf(nameless.figures[0]),

@@ -6,6 +6,7 @@ import type { Note } from "../../model/schema/dataset.js";
 import type { Run } from "../../model/schema/run.js";
 import type { Measured } from "../figures/figure.js";
 import type { Ledger } from "../ledger.js";
+import { confirmable } from "../pins.js";
 import { fixedFacet, type Kept, placeOf, type Reading, type Series } from "./series.js";
 
 /** Six decimals do not agree by chance. */
@@ -128,7 +129,7 @@ function sharedOutputNotes(runs: readonly Run[]): Note[] {
     if (!twin || !isBeyondChance(first.excerpt, whole.length)) continue;
     const [one, other] = [first, twin].map(({ source }) => `${source.file}:${source.line}`);
     const message = `The same output counts for both ${quoted(first.build)} and ${quoted(twin.build)}: ${one} and ${other}.`;
-    return [note("guessed-label", message, "Leave out the copy with --pin FILE:LINE=ignore.", twin.source)];
+    return [confirmable(message, "Leave out the copy with --pin FILE:LINE=ignore.", twin.source)];
   }
   return [];
 }

@@ -1,11 +1,11 @@
 import { distinct, groupsOf, picked } from "../../base/collections.js";
 import { amount, list, quoted } from "../../base/phrases.js";
 import { isSpeed } from "../../model/measures.js";
-import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import { differAsBuilds, leaningOf, namesBuild, wordsOf } from "../lexicon/build-words.js";
 import { isWord } from "../lexicon/words.js";
-import { shellQuote } from "../text/shell.js";
+import { confirmable } from "../pins.js";
+
 import {
   buildsOf,
   cellSignature,
@@ -13,8 +13,8 @@ import {
   facetAt,
   type KeyedFacet,
   type Placement,
+  pinsFor,
   primaryOf,
-  testOrIgnore,
 } from "./placement.js";
 import { isWritten, LONG_PROSE, placeOf } from "./series.js";
 
@@ -35,8 +35,8 @@ const namesOf = ({ config }: Placement): string[] =>
 
 const CHECK = "`pgverdict runs --numbers` shows what was read, and --pin corrects it.";
 
-function doubt({ series }: Placement, message: string, remedy: string): Note[] {
-  return [note("guessed-label", message, remedy, placeOf(series.readings[0].figures[0]))];
+function doubt({ series }: Placement, message: string, remedy = CHECK): Note {
+  return confirmable(message, remedy, placeOf(series.readings[0].figures[0]));
 }
 
 /** In "master, X, patched, X", X is more likely a variant of each than a third build. A named build may well be run again. */
@@ -92,67 +92,58 @@ function partedByHeading(singles: readonly Placement[]): Placement | undefined {
   return undefined;
 }
 
-/** The marks that a misread post leaves on its runs, however each label was weighed. `voice` has no given builds. */
-export function oddShapeNotes(voice: readonly Placement[]): Note[] {
-  const cells = groupsOf(voice, cellSignature);
-  const compared = cells.filter((cell) => buildsOf(cell).size > 1);
+/** One voice's runs, the same by cell, and the cells that compare builds. */
+interface Shape {
+  voice: [Placement, ...Placement[]];
+  cells: [Placement, ...Placement[]][];
+  compared: [Placement, ...Placement[]][];
+}
 
-  const holder = voice.find(
-    (each) =>
-      isWritten(each.series) &&
-      [each.build.value, ...namesOf(each)].some(
-        (name) =>
-          HOLDS_RESULT.test(name) &&
-          !/\b(?:for|delay|latency|sleep|timeout|interval|runs?|pgbench|warm\w*)\b/i.test(name),
-      ),
-  );
-  if (holder)
-    return doubt(
-      holder,
-      `A label holds what looks like a result: ${quoted([holder.build.value, ...namesOf(holder)].find((name) => HOLDS_RESULT.test(name)) ?? "")}.`,
-      CHECK,
-    );
+type Sign = (shape: Shape) => Note | undefined;
 
+const isDiscussed = ({ series }: Placement): boolean => series.passage.voice.prose.length > LONG_PROSE;
+
+const resultInLabel: Sign = ({ voice }) => {
+  const holdsResult = (name: string): boolean =>
+    HOLDS_RESULT.test(name) && !/\b(?:for|delay|latency|sleep|timeout|interval|runs?|pgbench|warm\w*)\b/i.test(name);
+  for (const each of voice) {
+    const label = isWritten(each.series) ? [each.build.value, ...namesOf(each)].find(holdsResult) : undefined;
+    if (label) return doubt(each, `A label holds what looks like a result: ${quoted(label)}.`);
+  }
+  return undefined;
+};
+
+const nothingCompared: Sign = ({ voice, cells, compared }) => {
   const names = distinct(cells.map(([first]) => [first.build.value, ...namesOf(first)].join(", ")));
   const varies = (key: string): boolean => distinct(voice.map(({ config }) => facetAt(config, key)?.value)).length > 1;
-  const differing = ["statement", "command", "script"].find(varies);
   // Whoever writes prose around several results most likely compares them.
-  const isDiscussed = cells.length > 1 && (voice[0]?.series.passage.voice.prose.length ?? 0) > LONG_PROSE;
-  const areApart = isDiscussed || names.length > 1 || varies("test");
-  if (
-    voice[0] &&
-    compared.length === 0 &&
-    areApart &&
+  const areApart = (cells.length > 1 && isDiscussed(voice[0])) || names.length > 1 || varies("test");
+  const couldCompare =
     distinct(voice.map(primaryOf)).length < voice.length &&
-    (buildsOf(voice).size === 1 || voice.some(({ series }) => isWritten(series)))
-  )
-    return doubt(
-      voice[0],
-      `No builds were found to compare among ${names.length > 1 ? list(names.map(quoted)) : `the ${cells.length} workloads`}.`,
-      `If two are builds, name them: --pin LINE=build:NAME${differing ? `, or --build-key ${differing}` : ""}.`,
-    );
+    (buildsOf(voice).size === 1 || voice.some(({ series }) => isWritten(series)));
+  if (compared.length > 0 || !areApart || !couldCompare) return undefined;
+  const differing = ["statement", "command", "script"].find(varies);
+  return doubt(
+    voice[0],
+    `No builds were found to compare among ${names.length > 1 ? list(names.map(quoted)) : `the ${cells.length} workloads`}.`,
+    `If two are builds, name them: --pin LINE=build:NAME${differing ? `, or --build-key ${differing}` : ""}.`,
+  );
+};
 
-  const [only] = voice;
-  if (
-    only &&
-    buildsOf(voice).size === 1 &&
-    /^\w+ (?:[/|] \w+|patched|after)$/i.test(only.build.value) &&
-    differAsBuilds(wordsOf(only.build.value))
-  )
-    return doubt(
-      only,
-      `${quoted(only.build.value)} was taken for one build, but may head two columns.`,
-      "Put each build's output under its own heading.",
-    );
-  if (
-    only &&
-    voice.length === 1 &&
-    only.series.passage.kind === "list" &&
-    only.series.readings.length === 1 &&
-    only.series.passage.voice.prose.length > LONG_PROSE
-  )
-    return doubt(only, "Only one figure of a long text was read as a result.", CHECK);
+const twoBuildsInOne: Sign = ({ voice }) => {
+  const name = voice[0].build.value;
+  const isPair = /^\w+ (?:[/|] \w+|patched|after)$/i.test(name) && differAsBuilds(wordsOf(name));
+  if (!isPair || buildsOf(voice).size > 1) return undefined;
+  const message = `${quoted(name)} was taken for one build, but may head two columns.`;
+  return doubt(voice[0], message, "Put each build's output under its own heading.");
+};
 
+const oneFigure: Sign = ({ voice: [only, other] }) =>
+  !other && only.series.passage.kind === "list" && only.series.readings.length === 1 && isDiscussed(only)
+    ? doubt(only, "Only one figure of a long text was read as a result.")
+    : undefined;
+
+const mixedMachines: Sign = ({ compared }) => {
   const machinesOf = ({ build }: Placement): string =>
     wordsOf(build.value)
       .filter((word) => isWord("machine", word))
@@ -160,36 +151,37 @@ export function oddShapeNotes(voice: readonly Placement[]): Note[] {
   const mixed = compared.find(
     (cell) => distinct(cell.map(machinesOf)).length > 1 && cell.some(({ build }) => namesBuild(build.value)),
   );
-  if (mixed)
-    return doubt(mixed[0], `${list([...buildsOf(mixed)].map(quoted))} may have run on different machines.`, CHECK);
+  return mixed && doubt(mixed[0], `${list([...buildsOf(mixed)].map(quoted))} may have run on different machines.`);
+};
 
+const pooledTables: Sign = ({ compared }) => {
   const [second] = picked(compared.slice(0, MOST_SINGLES), secondTable);
-  if (second)
-    return doubt(
-      second,
-      "Two tables with the same labels were taken for repeats.",
-      `If they are different tests, label one with --pin FIRST-LAST=test:NAME; if not, give both the same test that way.`,
-    );
+  const remedy = "If they are different tests, label one with --pin FIRST-LAST=test:NAME.";
+  return second && doubt(second, "Two tables with the same labels were taken for repeats.", remedy);
+};
 
+const variantOfEach: Sign = ({ compared }) => {
   const [variant] = picked(compared, sharedVariant);
-  if (variant)
-    return doubt(
+  return (
+    variant &&
+    doubt(
       variant,
       `${quoted(variant.build.value)} was taken for one build, but it follows each of the others, and may be a variant of each.`,
-      `If so, give its runs their builds with --pin FIRST-LAST=build:NAME, and a test with --pin FIRST-LAST=test:NAME; if not, pass --pin ${shellQuote(`${variant.build.value}=build`)}.`,
-    );
+      "If so, give its runs their builds with --pin FIRST-LAST=build:NAME, and a test with --pin FIRST-LAST=test:NAME.",
+    )
+  );
+};
 
+const sentenceBesideResults: Sign = ({ compared }) => {
   const inProse = compared.filter(([first]) => first.series.passage.kind === "sentence");
   const remark = inProse.find(([first]) => isSpeed(primaryOf(first)));
-  if (remark && inProse.length < compared.length) {
-    const [{ excerpt = "" }] = remark[0].series.readings[0].figures;
-    return doubt(
-      remark[0],
-      `Beside the results, a sentence was read as a comparison of its own: ${quoted(excerpt)}.`,
-      testOrIgnore(remark),
-    );
-  }
+  if (!remark || inProse.length === compared.length) return undefined;
+  const [{ excerpt = "" }] = remark[0].series.readings[0].figures;
+  const message = `Beside the results, a sentence was read as a comparison of its own: ${quoted(excerpt)}.`;
+  return doubt(remark[0], message, `If it is none, pass ${pinsFor(remark, "ignore")}.`);
+};
 
+const lonePartner: Sign = ({ cells, compared }) => {
   const primaries = new Set(compared.flat().map(primaryOf));
   const singles = cells
     .filter((cell) => buildsOf(cell).size === 1)
@@ -215,9 +207,28 @@ export function oddShapeNotes(voice: readonly Placement[]): Note[] {
         (passage.kind === "tool" && !!facetAt(config, "test") && !passage.section.title) ||
         (passage.kind === "table" && areCrossed),
     ) ?? partedByHeading(singles);
-  if (lone) return doubt(lone, `A figure of ${quoted(lone.build.value)} has no partner in another build.`, CHECK);
+  return lone && doubt(lone, `A figure of ${quoted(lone.build.value)} has no partner in another build.`);
+};
 
-  return farApartNotes(voice);
+/** The marks that a misread post leaves on its runs, however each label was weighed. */
+const SIGNS: readonly Sign[] = [
+  resultInLabel,
+  nothingCompared,
+  twoBuildsInOne,
+  oneFigure,
+  mixedMachines,
+  pooledTables,
+  variantOfEach,
+  sentenceBesideResults,
+  lonePartner,
+];
+
+/** `voice` has no given builds. */
+export function oddShapeNotes([first, ...others]: readonly Placement[]): Note[] {
+  if (!first) return [];
+  const voice: Shape["voice"] = [first, ...others];
+  const shape = { voice, cells: groupsOf(voice, cellSignature), compared: comparedCells(voice) };
+  return [...picked(SIGNS, (sign) => sign(shape)), ...farApartNotes(voice)];
 }
 
 /** Unless their names say that they are builds, figures that lie very far apart are doubted as a comparison. */
@@ -235,7 +246,7 @@ export function farApartNotes(placements: readonly Placement[]): Note[] {
           build.from === "column" && !leaningOf(build.value) && !series.readings[0].figures[0].quantity?.unit,
       );
     if (high > low * (hasStrayColumn ? WIDEST_STRAY_GAP : WIDEST_GAP))
-      return doubt(cell[0], `Figures as far apart as ${amount(low)} and ${amount(high)} were compared.`, CHECK);
+      return [doubt(cell[0], `Figures as far apart as ${amount(low)} and ${amount(high)} were compared.`)];
   }
   return [];
 }

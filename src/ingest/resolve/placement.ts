@@ -96,12 +96,10 @@ export function fileOf({ series }: Placement): string {
   return series.passage.voice.file;
 }
 
-/** What to pass, where some figures may be a test of their own or no results. Other results may stand between them. */
-export function testOrIgnore(placements: readonly Placement[]): string {
+/** The flags that give some figures a role. Other results may stand between them. */
+export function pinsFor(placements: readonly Placement[], role: string): string {
   const lines = distinct(placements.flatMap(({ series }) => series.readings.map(({ figures }) => figures[0].line)));
-  const stretches = groupsOf(ascending(lines).entries(), ([at, line]) => line - at).map((own) =>
-    distinct([own[0][1], own.at(-1)?.[1]]).join("-"),
-  );
-  const pins = (role: string): string => stretches.map((stretch) => `--pin ${stretch}=${role}`).join(" ");
-  return `If these are results, pass ${pins("test:NAME")}; if not, ${pins("ignore")}.`;
+  return groupsOf(ascending(lines).entries(), ([at, line]) => line - at)
+    .map((own) => `--pin ${distinct([own[0][1], own.at(-1)?.[1]]).join("-")}=${role}`)
+    .join(" ");
 }

@@ -14,6 +14,7 @@ import { namesBuild } from "../lexicon/build-words.js";
 import { buildNamedIn } from "../lexicon/cues.js";
 import type { Pins } from "../pins.js";
 import { isPrecise, type Quantity, REPEAT_GAP } from "../quantities.js";
+import { shellQuote } from "../text/shell.js";
 import type { Ending } from "./failure-files.js";
 import { UNNAMED } from "./placement.js";
 import { restates, scaledValue } from "./rounding.js";
@@ -111,7 +112,7 @@ export function unreadNotes(
     ),
   );
   const isGain = (mention: Mention): boolean => isGap(mention) && restatesGap(mention.quantity);
-  const lines = [
+  const lines: { number: number; text: string; figure?: string | undefined }[] = [
     ...unread,
     ...bare.filter(({ text, quantities }) =>
       quantities.some(
@@ -133,7 +134,7 @@ export function unreadNotes(
           !isGain(mention) &&
           (isLike(mention, runs.length === 0 || isCued(mention)) || isHalfOfPair(mention) || standsOut(mention)),
       )
-      .map(({ line, sentence }) => ({ number: line, text: sentence })),
+      .map(({ line, sentence, quantity }) => ({ number: line, text: sentence, figure: quantity.text })),
     ...asides
       .filter(({ quantity, run, labels, line }) =>
         quantity
@@ -145,7 +146,11 @@ export function unreadNotes(
               !isRestated(quantity))
           : isNearTime(run?.metrics.time_ms ?? 0) || (primaries.has("tps") && run?.metrics.tps !== undefined),
       )
-      .map(({ line, run, excerpt = run?.excerpt ?? "" }) => ({ number: line, text: excerpt })),
+      .map(({ line, run, quantity, excerpt = run?.excerpt ?? "" }) => ({
+        number: line,
+        text: excerpt,
+        figure: quantity?.text,
+      })),
   ]
     .filter(({ number }) => pins.at(voice.file, number, number, () => true).length === 0)
     .sort((a, b) => a.number - b.number);
@@ -153,11 +158,17 @@ export function unreadNotes(
   if (!first) return [];
   const numbers = distinct(lines.map(({ number }) => number));
   const message = `Not used, though it looks like a result: ${quoted(first.text.trim().replace(/\s+/g, " "))}${numbers.length > 1 ? `, and ${count(numbers.length - 1, "more line")}` : ""}.`;
-  const remedy = `If it is one, pass --pin ${first.number}=build:NAME; if not, --pin ${first.number}=ignore.`;
+  // A pin on a whole line would take its results with it.
+  const used = new Set(runs.map(({ source }) => source.line));
+  const places = distinct(
+    lines.map(({ number, figure }) => (figure && used.has(number) ? `${number}@${figure}` : `${number}`)),
+  );
+  const pin = (role: string): string => `--pin ${shellQuote(`${places[0]}=${role}`)}`;
+  const remedy = `If it is one, pass ${pin("build:NAME")}; if not, ${pin("ignore")}.`;
   const choices = [
     {
       label: numbers.length > 1 ? "They are no results" : "It is no result",
-      flags: numbers.slice(0, 50).flatMap((number) => ["--pin", `${voice.file}:${number}=ignore`]),
+      flags: places.slice(0, 50).flatMap((place) => ["--pin", `${voice.file}:${place}=ignore`]),
     },
   ];
   return [{ ...note("unread-line", message, remedy, { file: voice.file, line: first.number }), choices }];
