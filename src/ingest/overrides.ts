@@ -54,9 +54,11 @@ function renamed(runs: readonly Run[], texts: readonly string[]): Run[] {
 function repeatsOf(runs: readonly Run[]): Map<Run, number> {
   const samples = groupsOf(runs, ({ cell, build }) => `${cell}\0${build}`);
   return new Map(
-    samples.flatMap((own) =>
-      own.map((run, index) => [run, run.details.repeat ?? run.details.round ?? index + 1] as const),
-    ),
+    samples.flatMap((own) => {
+      // A run that was numbered 0 keeps no number, and is the one before run 1.
+      const first = own[1]?.details.repeat === 1 ? 0 : 1;
+      return own.map((run, index) => [run, run.details.repeat ?? run.details.round ?? index + first] as const);
+    }),
   );
 }
 

@@ -28,7 +28,8 @@ export const WORK_RATES = [
 ];
 const TALLIES = ["transactions", "failed", "skipped", "retried", "retries"];
 /** More of these a second is no gain. */
-const MISHAPS = /(?:^|_)(?:err|fail|abort|miss|evict|retr[iy]|conflict|deadlock|rollback|timeout|reconn)/;
+const MISHAPS =
+  /(?:^|_)(?:err|fail|abort|miss|evict|retr[iy]|conflict|deadlock|rollback|timeout|reconn|switch|fault|wait|spill)/;
 
 const LABELS = new Map(
   Object.entries({
@@ -92,6 +93,7 @@ export function metricNamed(given: string, names: readonly string[]): string | u
   const short = given
     .toLowerCase()
     .replace(/(?<=p\d\d)\./, "")
+    .replace(/^max(?=[ _]rss)/, "peak")
     .replaceAll("/", "_per_")
     .replace(/[\s-]+/g, "_");
   const time = short.replace(/_(?:ns|us|ms|s|sec|min)$/, "");

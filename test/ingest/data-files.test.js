@@ -127,3 +127,33 @@ test("systems whose figures lie ten thousand times apart are compared in doubt",
   const { notes } = await readCsv("system,size,tps\nalpha,s,14945.97\nomega,s,0.96\nalpha,l,13125.02\nomega,l,0.83\n");
   expect(notes).toMatchObject([{ message: expect.stringContaining("as far apart as") }]);
 });
+
+test.each(["NULL", "\\N", "none", "NaN", "-1", "0"])(
+  "%s stands for a setting that the baseline lacks",
+  async (blank) => {
+    const rows = [
+      ["master", blank, 500],
+      ["patched", 32, 550],
+      ["patched", 256, 650],
+    ].flatMap(([build, size, tps]) => [1, 2].map((run) => `${build},${size},${tps + run}.5`));
+    expect(await cellsIn(["branch,batch_size,tps", ...rows].join("\n"))).toEqual([
+      { master: [501.5, 502.5], "patched, batch_size=32": [551.5, 552.5], "patched, batch_size=256": [651.5, 652.5] },
+    ]);
+  },
+);
+
+test("the index that pandas saved parts no repeats", async () => {
+  const text =
+    "Unnamed: 0,id,build,tps\n0,4711,master,99.5\n1,4712,patched,79.5\n2,4713,master,98.5\n3,4714,patched,78.5";
+  expect(await cellsIn(text)).toEqual([{ master: [99.5, 98.5], patched: [79.5, 78.5] }]);
+});
+
+test("max_rss_kb is a measure, and no spread", async () => {
+  const text = "build,tps,max_rss_kb\nmain,99.5,9043\nmain,98.5,9031\npr,97.5,13453\npr,96.5,13564";
+  expect((await readText(text)).runs[0].metrics).toEqual({ tps: 99.5, peak_rss_bytes: 9043 * 1024 });
+});
+
+test("a filter knows a run that is numbered 0", async () => {
+  const text = "iter,build,tps\n0,old,35.5\n1,old,11.5\n2,old,12.5\n0,new,28.5\n1,new,9.5\n2,new,9.75";
+  expect(await cellsIn(text, { filter: ["run>0"] })).toEqual([{ old: [11.5, 12.5], new: [9.5, 9.75] }]);
+});

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { compare, readText } from "../../src/index.js";
+import { cellsIn } from "../support/runs.js";
 
 async function outcomeOf(text) {
   const { reading, comparisons } = compare(await readText(text));
@@ -68,4 +69,24 @@ test("bullets that end in their figures may have empty lines between them", asyn
 test("a case's name keeps its grouped digits", async () => {
   const { runs } = await readText("ANALYZE took 23.5 s on a 250,000-row table and 40.1 s on a 6,000,000-row table.");
   expect(runs.map(({ build }) => build)).toEqual(["250,000-row table", "6,000,000-row table"]);
+});
+
+test("each bullet may go from one figure to another", async () => {
+  const text = "- select-only goes from 610k to 655k tps\n- simple-update goes from 88k to 97k tps";
+  expect(await cellsIn(text)).toEqual([
+    { before: [610_000], after: [655_000] },
+    { before: [88_000], after: [97_000] },
+  ]);
+});
+
+test("a limit that is raised is no result", async () => {
+  await expect(readText("Raise the maximum message size from 8 kB to 64 kB.")).rejects.toThrow("no benchmark results");
+});
+
+test("a time that a query ran for is not dropped in silence", async () => {
+  const text = "It ran for 48 s on master. With 0001 that dropped to 31 s, and adding 0002 brought it down to 22 s.";
+  expect((await readText(text)).notes[0]).toMatchObject({
+    code: "unread-line",
+    message: expect.stringContaining("48 s"),
+  });
 });

@@ -191,3 +191,23 @@ test("latency with and without the patch stays latency above a sentence on pgben
   const text = `Here is the latency before and after the patch. This is pgbench.\n\n${table("clients", [8, 4120, 4310])}`;
   expect(metricsOf(await readText(text))).toEqual(["latency_avg_ms"]);
 });
+
+test.each([
+  ["Context switches during the same runs:", "switches"],
+  ["And the buffers touched by each:", "buffers"],
+  [
+    "Throughput is level. Dead tuples left after the runs on the larger of our two test servers, as autovacuum saw them:",
+    "tuples",
+  ],
+])("a table under %j holds counts", async (title, metric) => {
+  const dataset = await readText(
+    `TPS:\n\n${table("clients", [16, 44_100, 44_870], [64, 91_300, 118_400])}\n\n${title}\n\n${table("clients", [16, 88_210, 61_400], [64, 240_300, 97_200])}`,
+  );
+  expect(cellsOf(dataset).flatMap(({ master }) => master)).toEqual([44_100, 91_300]);
+  expect(cellsOf(dataset, metric).flatMap(({ master }) => master)).toEqual([88_210, 240_300]);
+});
+
+test("more context switches a second are no gain", async () => {
+  const { comparisons } = compare(await readText("master: 51200 switches/s\npatched: 20400 switches/s"));
+  expect(comparisons[0].better).toBe("unknown");
+});

@@ -241,3 +241,16 @@ test("rounded results beside named rows are no settings", async () => {
     { old: [3100], new: [7200] },
   ]);
 });
+
+test("a colon may follow the name of a sweep", async () => {
+  const text = "TPS:\n\nclients:      64     96    128\nmaster:    31020  30410  28870\npatched:   36840  37020  37110";
+  expect((await readText(text)).runs.map(({ config }) => config.clients)).toEqual([64, 96, 128, 64, 96, 128]);
+});
+
+test("releases over rows of modes are the builds", async () => {
+  const text = "TPS:\n\nmode        16.4     17.0\nsimple      70120    72410\nprepared    118300   124950";
+  expect(await cellsIn(text)).toEqual([
+    { 16.4: [70_120], "17.0": [72_410] },
+    { 16.4: [118_300], "17.0": [124_950] },
+  ]);
+});

@@ -357,6 +357,7 @@ function tableUnder(lines: readonly Line[], start: number, mostRows: number): Ma
   // Bars may part the names alone.
   const text = (isShared ? head.text.slice(0, -apart.length) : head.text)
     .replaceAll(" | ", "   ")
+    .replace(/^([a-z ]{1,30}):(?=(?: +\d+){3,}$)/i, (corner, name) => (loadKeyOf(name) ? `${name} ` : corner))
     // Gmail writes each bold name between stars.
     .replace(/^(?:\*[^*]{1,40}\* ){1,30}\*[^*]{1,40}\*$/, (names) => names.slice(1, -1).replaceAll("* *", "  "))
     .replace(/^\s*# (?=(\S+))/, (mark, word) =>

@@ -43,6 +43,10 @@ export function isKnownHead(name: string): boolean {
   );
 }
 
+/** A corner that can only say what the rows are. */
+export const namesRows = (corner: string): boolean =>
+  /^(?:workload|test|benchmark|query|mode|script|scenario)s?$/i.test(corner);
+
 /** A head has names in it. Numbers are names too when they are versions, or step up as a load does: "clients | 1 | 8 | 64". */
 export function isHead(cells: readonly string[]): boolean {
   const [corner = "", ...rest] = cells;
@@ -57,7 +61,7 @@ export function isHead(cells: readonly string[]): boolean {
   const namesKey = corner === "" || corner.split(/[\\/]/).some((part) => loadKeyOf(part) || isRepeatKey(part));
   if (
     figures.every((cell) => isBareVersion(cell.split(" ")[0] ?? "")) &&
-    (namesKey || /^(?:workload|test|benchmark|version|query)s?$/i.test(corner))
+    (namesKey || namesRows(corner) || /^versions?$/i.test(corner))
   )
     return true;
   const steps = figures.map((cell) => Number(cell.replace(/,| ?[km]i?b?$/gi, "")));

@@ -1,12 +1,12 @@
 import { distinct, groupsOf } from "../../base/collections.js";
 import { quoted } from "../../base/phrases.js";
 import { asFailed } from "../figures/figure.js";
-import { labelsBeside, type ToolRun, toolRun } from "../formats/format.js";
+import type { ToolRun } from "../formats/format.js";
 import { namesBuild } from "../lexicon/build-words.js";
 import { EXIT_STATUS, reportsFailure, saysFailure } from "../lexicon/failures.js";
 import { termsOf } from "../lexicon/terms.js";
-import type { Line } from "../text/line.js";
 import { type PlacedBlock, shapeOf, withoutCode } from "./block.js";
+import { failedOutput, isIncomplete, withFatalMessages } from "./fatal-messages.js";
 
 const STATUS_LINE = new RegExp(String.raw`^\W*(?:[a-z]+ \()?${EXIT_STATUS}\W*$`, "i");
 
@@ -15,9 +15,9 @@ function withLastFailed(output: PlacedBlock & { kind: "output" }, incompleteBeca
   return { ...output, runs: output.runs.with(-1, { ...last, run: asFailed(last.run, incompleteBecause) }) };
 }
 
-function failedOutput(tool: string, line: Line, failure: string, label?: string): PlacedBlock {
-  const run = toolRun(tool, [line], { metrics: {}, failure, labels: labelsBeside(line, label) });
-  return { kind: "output", runs: [run], lines: [line] };
+/** Whether a line is only what stands before the result on an output's last line, but for its numbers. */
+function leadsLike(text: string, output: PlacedBlock | undefined): boolean {
+  return output?.kind === "output" && shapeOf(output.lines.at(-1)?.text.trim() ?? "").startsWith(`${shapeOf(text)} `);
 }
 
 /** Under a build's banner a script may print no output, and end in words such as "build failed, skipping". */
@@ -74,9 +74,17 @@ export function withFailedRuns(blocks: readonly PlacedBlock[]): readonly PlacedB
       isRightBelow &&
       (opensRun(at - 1) || (isOutput(at - 1) && (!isOutput(at + 1) || reportsFailure(words))))
     )
-      replaced.set(block, [failedOutput(tool, line, `it says ${quoted(words)}`, label)]);
+      replaced.set(
+        block,
+        isIncomplete(above) && !label ? [] : [failedOutput(tool, line, `it says ${quoted(words)}`, label)],
+      );
+    else if (termsOf(text).repeat && isRightBelow && leadsLike(text, above))
+      replaced.set(block, [failedOutput(tool, line, "its label has no result behind it", text)]);
     else if (opensRun(at) && (opensRun(at + 1) || (headingsLead && at === telling.length - 1)))
       replaced.set(block, [block, failedOutput(tool, line, "its heading has no result under it")]);
   }
-  return replaced.size === 0 ? blocks : blocks.flatMap((block) => replaced.get(block) ?? [block]);
+  return withFatalMessages(
+    replaced.size === 0 ? blocks : blocks.flatMap((block) => replaced.get(block) ?? [block]),
+    tool,
+  );
 }

@@ -125,6 +125,7 @@ export function itemAt(lines: readonly Line[], at: number, lexer: Lexer): Item |
   const isParallel =
     values.length === 1 &&
     first.unit &&
+    !/ from ~?\d\S* to $/.test(lead) &&
     [endsLikeBullet, opensWithFigure, endsInTaking, saysTimeAgain].some(
       (holds) => holds(line) && [-1, 1].some((step) => holds(neighbour(step))),
     );

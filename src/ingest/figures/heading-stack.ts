@@ -70,8 +70,10 @@ export function addPending(pending: readonly OpenHeading[], heading: OpenHeading
       openHeading({ ...last, text: `${last.text.replace(/:$/, "")} + ${heading.text}` }, last.isAfterProse),
     ];
   const replaced = pending.findIndex((earlier, index) => {
+    // Right under "master:", "# run 1" is a script's echo, and opens no chapter.
+    const isOwner = earlier === last && last.topic === "build" && last.text.endsWith(":") && !heading.isAfterProse;
     if (earlier.style !== heading.style)
-      return hashes(heading) > 0 && (hashes(earlier) > hashes(heading) || !earlier.isMarked);
+      return hashes(heading) > 0 && (hashes(earlier) > hashes(heading) || !(earlier.isMarked || isOwner));
     if (earlier.topic === heading.topic && earlier.topic !== "name")
       return earlier.topic !== "build" || heading.isMarked || heading.isAfterProse;
     const isApart =

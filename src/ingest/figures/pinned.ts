@@ -34,7 +34,8 @@ function addedFigures(
       // Of a plan's node, the result is the time of its last row.
       const nodeTime = /\(actual time=[\d.]{1,20}?\.\.([\d.]+)/.exec(text)?.[1];
       const all = lexer.all(nodeTime ? `${nodeTime} ms` : text).filter(({ isRelative }) => !isRelative);
-      const likely = known.length > 0 ? [] : all.some(({ unit }) => unit) ? all.filter(({ unit }) => unit) : all;
+      const likely =
+        known.length > 0 || kind === "shell" ? [] : all.some(({ unit }) => unit) ? all.filter(({ unit }) => unit) : all;
       return all
         .filter((quantity) => !known.some((figure) => figure.quantity?.text === quantity.text))
         .filter((quantity) =>

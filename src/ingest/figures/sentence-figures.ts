@@ -56,7 +56,8 @@ const WEAKNESSES: [shows: (pair: readonly Mention[]) => boolean, cause: string][
 function passageOf(pair: readonly Mention[], voice: Voice, lexer: Lexer): Passage {
   const [{ line, sentence, before }, { after }] = pair as [Mention, Mention];
   const title =
-    (/^ (?:with|for|on|at|using) ((?:[\w.-]+ ?){1,3})[,.;]/.exec(after) ??
+    (/^\W*(\w+-\w+) (?:goes|went) from ~?$/.exec(before) ??
+      /^ (?:with|for|on|at|using) ((?:[\w.-]+ ?){1,3})[,.;]/.exec(after) ??
       /[,:;] ([\w./-]+) (?:[+-][\d.]+% |unchanged )?\($/.exec(before) ??
       /(?:^|, (?:and )?)(?:for|with|at) (\d[\w.]* \w+),? \D*$/i.exec(before))?.[1] ?? "";
   return {

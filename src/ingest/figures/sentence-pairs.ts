@@ -19,7 +19,7 @@ const VERSUS = new RegExp(
 const NOT_MEASURED =
   /(?:\b|_)(?:time-?outs?|defaults? (?:is|of|to|value|from|duration)|retry|backoff|grace|budget|cadence|polls|buckets from|warm-?up from|lifetime|limit|threshold|interval|deadline|ETA|sleep|naptime|every|anywhere|rang(?:e[sd]?|ing)|var(?:y|ies|ied|ying)|between|should|could|might|expect\w*|hop(?:e|ing)|suppose)\b/i;
 const WAS_SET =
-  /\b(?:I|we)(?: also| have)? (?:increased|raised|bumped|changed) the (?:\w+ )?(?:duration|length) from\b|time-?out (?:is|was) (?:also )?\w+ed from\b/;
+  /\b(?:I|we)(?: also| have)? (?:increased|raised|bumped|changed) the (?:\w+ )?(?:duration|length) from\b|time-?out (?:is|was) (?:also )?\w+ed from\b|^(?:Raise|Increase|Bump) the (?:maximum|minimum|initial) /;
 const USES_SPACE = /\b(?:memory|ram|rss|wal|size|disk|space|usage|footprint|allocat\w+|consum\w+|shr[iau]nks?)\b/i;
 
 /** What a time does as the work grows compares no builds. */

@@ -4,7 +4,7 @@ import { reportsFailure, saysFailure } from "../lexicon/failures.js";
 
 export const YES = /^(?:1|t|true|y|yes)$/i;
 const NO = /^(?:0|f|false|n|no)$/i;
-const WELL = /^(?:ok|pass(?:ed)?|success|none|nil|no errors?)$/i;
+const WELL = /^(?:ok|pass(?:ed)?|success(?:ful)?|succeeded|completed?|done|finished|none|nil|no errors?)$/i;
 
 /** The head of a column that holds counts of errors, or their messages. */
 export const ERRORS_HEAD = /^(?:conn\w*[ _])?errors?$/i;
@@ -15,7 +15,7 @@ export const areFlags = (cells: readonly string[]): boolean => cells.every((cell
 const STATUSES: { name: RegExp; fits?(cells: readonly string[]): boolean; fails(cell: string): boolean }[] = [
   { name: /^(?:ok|success)$/i, fails: (cell) => NO.test(cell) },
   {
-    name: /^(?:is[ _])?(?:valid|completed)$/i,
+    name: /^(?:is[ _])?(?:valid|correct|verified|completed|finished|passed|succeeded)$/i,
     fits: (cells) => cells.length > 0 && areFlags(cells),
     fails: (cell) => NO.test(cell),
   },
@@ -25,14 +25,19 @@ const STATUSES: { name: RegExp; fits?(cells: readonly string[]): boolean; fails(
     fits: (cells) => areFlags(cells) && !areEvenlyVaried(cells) && cells.some((cell) => NO.test(cell)),
     fails: (cell) => YES.test(cell),
   },
-  { name: /^rc$/i, fits: (cells) => cells.some((cell) => Number(cell) === 0), fails: (cell) => /^-?[1-9]/.test(cell) },
+  {
+    name: /^(?:rc|ret(?:urn)?[ _]?(?:code|val)?)$/i,
+    fits: (cells) => cells.some((cell) => Number(cell) === 0),
+    fails: (cell) => /^-?[1-9]/.test(cell),
+  },
   {
     name: /^(?:aborted|status|exit[ _]?(?:code|status)?)$/i,
     fails: (cell) => /^(?:[1-9]\d*$|true|yes|fail|err|abort|timeout|crash|incomplete)/i.test(cell),
   },
   {
-    name: /^(?:result|outcome)$/i,
-    fits: (cells) => cells.length > 0 && cells.every((cell) => WELL.test(cell)),
+    name: /^(?:result|outcome|state)$/i,
+    fits: (cells) =>
+      cells.some((cell) => WELL.test(cell)) && cells.every((cell) => WELL.test(cell) || saysFailure(cell)),
     fails: () => false,
   },
   { name: /^sqlstate$/i, fails: (cell) => /^(?!0[012])\w{5}$/.test(cell) },

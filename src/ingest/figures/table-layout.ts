@@ -1,10 +1,10 @@
 import { PgverdictError } from "../../base/errors.js";
 import { quoted } from "../../base/phrases.js";
 import type { Grid, Row } from "../blocks/block.js";
-import { isFigureCell } from "../blocks/cells.js";
+import { isFigureCell, namesRows } from "../blocks/cells.js";
 import { namesBuild } from "../lexicon/build-words.js";
 import { identifies, namesSpeed, termsOf } from "../lexicon/terms.js";
-import { loadKeyOf } from "../lexicon/words.js";
+import { isBareVersion, loadKeyOf } from "../lexicon/words.js";
 import type { Pins } from "../pins.js";
 import type { Lexer } from "../quantities.js";
 import { spelledOut } from "./column-names.js";
@@ -90,7 +90,8 @@ export function tableLayout(grid: Grid, body: readonly Row[], lexer: Lexer, pins
   const statuses = [...having("status"), ...(having("value").some(({ name }) => namesBuild(name)) ? [] : remarks)];
 
   // Where the columns are steps, the corner names what steps: "Build/Clients 2 12 48".
-  const areSteps = having("value").every(({ name }) => isFigureCell(name)) && roles[0] === "label";
+  const areReleases = having("value").every(({ name }) => isBareVersion(name)) && namesRows(names[0] ?? "");
+  const areSteps = having("value").every(({ name }) => isFigureCell(name)) && roles[0] === "label" && !areReleases;
   const corner = areSteps ? (names[0] ?? "").split(/\s*[\\/]\s*/) : [];
   const stepName = corner.find(loadKeyOf) ?? corner.at(-1) ?? "";
   if (areSteps && keys[0] && (corner.length > 1 || body.every(({ cells }) => !isFigureCell(cells[0] ?? ""))))

@@ -105,7 +105,11 @@ export function tableFigures(
       const quantity = lexer.only(cell);
       if (column.index === row.cutAt) add(row, own, undefined, "its line is cut off");
       else if (quantity && !quantity.isRelative) add(row, own, quantity);
-      else if (isFailedCell(cell) || (isBlankFailure && at === 0 && EMPTY_CELL.test(cell)))
+      else if (
+        isFailedCell(cell) ||
+        (isBlankFailure && at === 0 && (EMPTY_CELL.test(cell) || cell === "None")) ||
+        (layout.repeat && /^[❌✗✘]$/.test(cell))
+      )
         add(row, own, undefined, `its cell ${cell ? `says ${quoted(cell)}` : "is blank"}`);
       else if (quantity) found.changes.push(quantity);
       else if (!EMPTY_CELL.test(cell)) {

@@ -7,7 +7,7 @@ const BASELINE_WORDS = new Set(
 );
 const CHANGE_WORDS = new Set(
   `patch patched patches patchset fix fixed fixes after new branch pr mr modified proposed candidate optimized
-   optimised improved tuned experimental prototype poc wip treatment revert reverted`.split(/\s+/),
+   optimised rewritten improved tuned experimental prototype poc wip treatment revert reverted`.split(/\s+/),
 );
 /** These name a change only after "this", "the" and the like. */
 const OUR_WORK = new Set(
@@ -22,7 +22,7 @@ const PATCH_FILE = /\.(?:patch|diff)\b|(?:^|[\s+-])00\d\d(?:\b|$)/i;
 /** The subject in a patch file's name tells what it does, in any words: "0001-Skip-scan-if-no-waiters.patch", "+ no-pin patch". */
 const PATCH_SUBJECT = /(?<=\b00\d\d)-\w+-[\w.-]{1,200}|(?<=\+ ?)\w+-\w+(?= patch)/g;
 const VERSION =
-  /(?:^|[^a-z0-9])(?:v|pg|postgres(?:ql)?|rel|version|release)[ _-]?v?(\d+(?:[._]\d+)*)|(?:^|[ _-]v?)(\d+\.\d+\.\d+(?!\.)|\d+(?:\.\d)?(?:devel|beta\d|rc\d))/i;
+  /(?:^|[^a-z0-9])(?:v|pg|postgres(?:ql)?|rel|version|release)[ _:-]?v?(\d+(?:[._]\d+)*)|(?:^|[ _-]v?)(\d+\.\d+\.\d+(?!\.)|\d+(?:\.\d)?(?:devel|beta\d|rc\d))/i;
 const COMMIT = /\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b/;
 
 /** Build words in another sense: a control case, "after deleting a row", direct I/O and "many existing rows". */

@@ -58,3 +58,11 @@ export function buildLedInto(sentence: string, followsResults: boolean): string 
     (followsResults ? PATCH_AS_SUBJECT.exec(sentence)?.[1] : undefined)
   );
 }
+
+const TITLE_OF_COUNTS =
+  /^(?:and )?(?:the )?(?:(?!with|no |fewer|more)[a-z-]+ )?(events|switches|misses|faults|evictions|syscalls|fsyncs|allocations|(?:tuples|buffers|pages|blocks)(?= (?:touched|hit|dirtied|left|accessed)))\b(?! (?:are|is|table|per s))[^=]*:$/i;
+
+/** The things that a title says its figures count, where they can be no workload: "Context switches during the runs:". */
+export function thingsCountedIn(title: string): string | undefined {
+  return title.endsWith(":") ? TITLE_OF_COUNTS.exec(title)?.[1]?.toLowerCase() : undefined;
+}

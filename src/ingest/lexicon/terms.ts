@@ -58,7 +58,7 @@ const PERCENTILE = word(
 const LATENCY = word("latency|latencies|lat|response[ _]time");
 const THROUGHPUT = word("throughput");
 const LATENCY_RANK = word("med(?:ian)?|max(?:imum)?");
-const WARMUP = word("warm[ _-]?ups?|warming up");
+const WARMUP = word("warm[ _-]?ups?|warming up|ramp[ _-]?up|dry[ _-]run(?=,? \\(?not counted|:?$)");
 const COUNT_QUALIFIER = word("peak|total|shared");
 const TIME = word(
   "(?:(planning|plan|connection|cpu|user|sys|system|startup)[ _-]|(?:initial|execution|exec|total|elapsed|wall(?:[ -]clock)?|run|real)[ _-]?){0,2}(?:times?|timings?)|runtimes?|elapsed|duration|wall(?:[ -]clock)?",
@@ -233,6 +233,7 @@ export const termsOf = memoised((label): Readonly<Terms> => {
       .replace(IDENTIFIER_RATE, "/s")
       .replace(UNIT_OF_TIME, (_, time, slashed, joined) => `${time} (${slashed ?? joined.toLowerCase()})`)
       .replace(FOREIGN_UNIT, (_, milliseconds) => (milliseconds ? " (ms)" : " (s)"))
+      .replace(/\bmax(?=[ _]rss)/i, "peak")
       .replace(/🥇|🥈|🥉|🏆/g, "")
       .replace(SPREAD_BESIDE, "")
       .replace(/(?<=\b[KMG]B)s\b/, "")

@@ -98,7 +98,7 @@ export const REPEAT_WORD =
   "run|try|attempt|iteration|iter|round|trial|pass|rep|repeat|repetition|sample|take|measurement";
 
 const REPEAT_KEY = new RegExp(
-  `^(?:(?:# ?)?(?:${REPEAT_WORD})(?:[ _-]?(?:#|no\\.?|nr|num|number|id|index))?|#|no\\.?|nr|id|index|seq|seed)$`,
+  `^(?:(?:# ?)?(?:${REPEAT_WORD})(?:[ _-]?(?:#|no\\.?|nr|num|number|id|index))?|#|no\\.?|nr|id|index|seq|seed|unnamed: 0)$`,
 );
 
 export function isRepeatKey(text: string): boolean {

@@ -1,14 +1,12 @@
 import { distinct, groupBy, groupsOf, picked } from "../../base/collections.js";
 import { baseName, folderOf } from "../../base/paths.js";
 import { asFailed } from "../figures/figure.js";
+import { FATAL_MESSAGE } from "../lexicon/failures.js";
 import type { Series } from "./series.js";
 import type { Leftovers } from "./unread.js";
 
 /** The end of the name of a file that holds an exit status, or else standard error. */
 const RECORD = /(?:(?:^|[._-])(exit[_-]?(?:code|status)?|rc)|(?:^|\.)(?:std)?err)(?:\.txt|\.log)?$/i;
-/** Most errors are harmless: an opening DROP, a retry, a setting that one build lacks. */
-const ENDS_RUN =
-  /\bPANIC: |\bERROR: +(?:out of memory|canceling statement)|No space left on device|server closed the connection unexpectedly/;
 
 /** How a run ended, by a file of its exit status or of its standard error. */
 export interface Ending {
@@ -25,15 +23,15 @@ export function endingIn(file: string, text: string): Ending | undefined {
       kind: "status",
       failure: /^[1-9]\d{0,2}$/.test(text.trim()) ? `its exit status is ${text.trim()}` : undefined,
     };
-  const at = text.split("\n").findIndex((line) => ENDS_RUN.test(line));
+  const at = text.split("\n").findIndex((line) => FATAL_MESSAGE.test(line));
   return { kind: "errors", failure: at < 0 ? undefined : `line ${at + 1} of its standard error says so` };
 }
 
 /** Where every run has a failure of one kind, that is routine. */
-function unusual(leftovers: readonly Leftovers[]): Leftovers[] {
+function unusual(leftovers: readonly Leftovers[], logs: number): Leftovers[] {
   const hasFailed = ({ ending }: Leftovers): boolean => ending?.failure !== undefined;
   return groupsOf(leftovers, ({ ending }) => ending?.kind).flatMap((same) =>
-    same.every(hasFailed) ? [] : same.filter(hasFailed),
+    same.length >= logs && same.every(hasFailed) ? [] : same.filter(hasFailed),
   );
 }
 
@@ -45,7 +43,7 @@ export function withRecordedFailures(all: readonly Series[], leftovers: readonly
   const logs = distinct(all.map(({ passage }) => passage.voice.file));
   const [byStem, byFolder] = [groupBy(logs, (file) => file.replace(/\.[a-z]+$/i, "")), groupBy(logs, folderOf)];
   const failures = new Map(
-    picked(unusual(leftovers), ({ voice: { file }, ending }) => {
+    picked(unusual(leftovers, logs.length), ({ voice: { file }, ending }) => {
       const isNamed = baseName(file).replace(RECORD, "") !== "";
       const [log, other] = (isNamed ? byStem.get(file.replace(RECORD, "")) : byFolder.get(folderOf(file))) ?? [];
       return log && !other ? ([log, ending?.failure] as const) : undefined;

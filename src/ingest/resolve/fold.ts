@@ -37,7 +37,11 @@ function belongsToBuild(facets: [KeyedFacet, ...KeyedFacet[]], values: Values, b
     const areVersions = differAsBuilds(distinct(singles)) || (isSwitched && differAsBuilds([...values.keys()]));
     return followsBuild && (isNamed || (key === "script" && areVersions));
   }
-  const isUnstated = values.get(baseline)?.every((value) => value === undefined) === true;
+  // A script must write something for a setting that the baseline lacks.
+  const isPlaceholder = (value: string): boolean =>
+    /^(?:none|null|nan|\\N|-1|0)$/i.test(value) &&
+    perBuild.every(([build, own]) => build === baseline || !own.includes(value));
+  const isUnstated = values.get(baseline)?.every((value) => value === undefined || isPlaceholder(value)) === true;
   if (isSetting(sample) && kind === "name") return isUnstated || (followsBuild && !hasWord("workloadKey", key));
   if (kind === "setting" && isUnstated) return true;
   if (followsBuild && singles.every((value) => value === "" || namesBuild(value)) && singles.filter(Boolean).length > 1)

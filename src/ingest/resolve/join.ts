@@ -9,6 +9,10 @@ type Part = { figure: Figure; strand: Strand };
 /** Shared by all written runs, of which a study has very many. */
 const NO_PROGRESS: Measured["progress"] = [];
 
+/** Beside tps these count failed transactions, which the gate looks at. One may be a part of another, so the largest stands for all. */
+const FAILURES =
+  /^(?:(?:n|num|total|serialization|deadlock)_)?(?:failed|failures|errors|aborts|aborted)(?:_(?:t[a-z]+|xacts?|count))?$/;
+
 /** Hand-written figures are taken to come from the tool whose output stands beside them. */
 function toolOf(strands: readonly Strand[], hasOlderName: boolean): string {
   const measures = new Set(strands.map(({ measure }) => measure));
@@ -42,10 +46,8 @@ function readingOf(parts: readonly [Part, ...Part[]], tool: string, hasOlderName
   if (hasOlderName && metrics.time_ms !== undefined && metrics.tps === undefined)
     metrics.latency_avg_ms ??= metrics.time_ms;
   if (metrics.tps !== undefined && parts.length > 1) delete metrics.tps_including_connections;
-  // Beside tps these count failed transactions, which the gate looks at.
-  const failed =
-    metrics.tps === undefined ? undefined : (metrics.failed_transactions ?? metrics.failures ?? metrics.errors);
-  if (failed !== undefined) metrics.failed ??= failed;
+  const failures = metrics.tps === undefined ? [] : parts.filter(({ strand }) => FAILURES.test(strand.measure));
+  if (failures.length > 0) metrics.failed ??= Math.max(...failures.map(({ strand }) => metrics[strand.measure] ?? 0));
   if (first.command) details.command = first.command.text;
   const run: Measured = {
     tool,

@@ -4,6 +4,7 @@ import { measureOf } from "../../model/measures.js";
 import type { Overrides } from "../../model/schema/source.js";
 import { columnOf, type Figure, isUnderMetric, type Label, type Passage } from "../figures/figure.js";
 import { leaningOf, namesBuild } from "../lexicon/build-words.js";
+import { thingsCountedIn } from "../lexicon/cues.js";
 import { metricName, namesSpeed, termsOf } from "../lexicon/terms.js";
 import { type Unit, unitNamed } from "../lexicon/units.js";
 import { hasWord, isWord } from "../lexicon/words.js";
@@ -122,6 +123,9 @@ export function measurerFor(
 
     // A label further in than any that names a speed may name something else that was counted.
     const inner = said.slice(0, speaker ? said.indexOf(speaker) + Number(!namesSpeed(speaker)) : undefined);
+    const title = inner.find(({ label }) => label.from === "heading")?.label;
+    const things = title && !own ? thingsCountedIn(title.text) : undefined;
+    if (title && things) return { measure: things, names: new Map([[title, ""]]) };
     const isSpeed = own !== undefined && group.some(({ quantity }) => quantity && hasSpeedUnit(quantity));
     const counter = inner.find(
       ({ counted, label }) =>

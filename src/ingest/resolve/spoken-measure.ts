@@ -2,6 +2,7 @@ import { distinct, picked } from "../../base/collections.js";
 import { measureOf } from "../../model/measures.js";
 import type { Figure, Passage, Voice } from "../figures/figure.js";
 import { wordsOf } from "../lexicon/build-words.js";
+import { thingsCountedIn } from "../lexicon/cues.js";
 import { namesSpeed, type Terms, termsOf } from "../lexicon/terms.js";
 import { UNIT, type Unit, unitNamed } from "../lexicon/units.js";
 import { hasWord, readsAsSentence } from "../lexicon/words.js";
@@ -159,6 +160,9 @@ export function fromContext(figure: Figure, measure: string | undefined): Spoken
     key && !kind && /^\d+$/.test(text) ? wordsOf(key).at(-1) : undefined,
   );
   const sentences = passage.nearby.flatMap((text) => sentencesOf(text).reverse()).map((text) => sentenceOf(text, keys));
+  const [title] = sentences;
+  const things = title && !namesSpeed(title) ? thingsCountedIn(title.text) : undefined;
+  if (measure === undefined && things) return { counted: things };
   const nearest = sentences.find(
     (said, at) => namesSpeed(said) || (namesCount(said) && (!command || at < CAPTION_SENTENCES)),
   );

@@ -32,7 +32,7 @@ interface Finding {
 }
 
 const BY_PIN =
-  "If they are different workloads, label each with --pin LINE[@NUMBER]=test:NAME, or choose some with --filter";
+  "If they are different workloads, label each with --pin FIRST-LAST[@NUMBER]=test:NAME, or choose some with --filter";
 const BY_PATH = "If they are different workloads, name them with --path-pattern, or leave some out with --exclude";
 
 /** In a study a few samples look odd by chance, so a sign counts only where it shows in half of those that could show it. */

@@ -69,7 +69,7 @@ export function unreadNotes(
   const pairedSentences = new Set(mentions.length > 0 ? runs.map(({ excerpt }) => excerpt) : []);
   // How long a test was set to last is no result.
   const isCued = ({ before, after, quantity, sentence }: Mention): boolean =>
-    !/\b(?:for|every|each|within|than)(?: about)? $/i.test(before) &&
+    !/\b(?:(?<!\b(?:[Ii]t|query) ran )for|every|each|within|than)(?: about)? $/i.test(before) &&
     !/^[ -](?:runs?|each|long|per|warm|interval|timeout|sleep|delay)/i.test(after) &&
     (quantity.step < 1 ||
       buildNamedIn(before + after) !== undefined ||

@@ -1,0 +1,101 @@
+import { expect, test } from "vitest";
+import { read, readText } from "../../src/index.js";
+import { pgverdict } from "../support/cli.js";
+import { folderWith } from "../support/files.js";
+import { summary, tpsLine } from "../support/runs.js";
+
+const log = (...rates) => rates.map((tps) => summary({ tps })).join("");
+const MASTER = log(5000.5, 5010.5, 4990.5);
+const statusesOf = ({ runs }, name) => runs.filter(({ build }) => build === name).map(({ status }) => status);
+const gate = async (files, input = "") =>
+  (await pgverdict([`${folderWith(files)}/${input}`, "--fail-on", "worse"])).status;
+const ONE_DEAD = ["complete", "complete", "incomplete"];
+
+test.each([
+  "pgbench (15.4)\nstarting vacuum...end.",
+  "pgbench (15.4)\nstarting vacuum...end.\nKilled",
+  "pgbench (15.4)\n./bench.sh: line 14: 3133 Segmentation fault      (core dumped) pgbench -c 8",
+  'pgbench (15.4)\npgbench: error: could not count number of branches: ERROR:  relation "b" does not exist',
+  "pg_ctl: could not start server\nExamine the log output.",
+  "./bench.sh: line 14: pgbench: command not found",
+])("a log that ends in %j has one failed run", async (ending) => {
+  const files = { "master.log": MASTER, "patched.log": `${log(5001.5, 5011.5)}${ending}\n` };
+  expect(statusesOf(await read([folderWith(files)]), "patched")).toEqual(ONE_DEAD);
+  expect(await gate(files)).toBe(1);
+});
+
+test("so has one with a banner that the next one follows", async () => {
+  const { runs } = await readText(`${log(5001.5)}pgbench (15.4)\n${log(5011.5)}`);
+  expect(runs.map(({ status }) => status)).toEqual(["complete", "incomplete", "complete"]);
+});
+
+test.each([
+  ["what --version prints", `pgbench (PostgreSQL) 15.4\n${MASTER}pgbench (PostgreSQL) 15.4\n`],
+  [
+    "an error that prose quotes",
+    `${MASTER}\nAn earlier version of this did fail, and I then saw this.\n\nPANIC:  stuck spinlock`,
+  ],
+  ["an error of the set-up", `pg_ctl: could not start server\n${MASTER}`],
+])("%s is no failed run", async (_, text) => {
+  expect((await readText(text)).runs.map(({ status }) => status)).toEqual(["complete", "complete", "complete"]);
+});
+
+test.each([
+  ["Time: 799.029 ms", "psql:q.sql:5: server closed the connection unexpectedly"],
+  [" Execution Time: 501.466 ms", "ERROR:  canceling statement due to statement timeout"],
+])("a statement that ends without its %j has failed", async (result, error) => {
+  const session = (...ends) => ends.map((end) => `select count(*) from orders;\n${end}\n`).join("");
+  const dataset = await readText(`master:\n${session(result, result)}\npatched:\n${session(result, result, error)}`);
+  expect(statusesOf(dataset, "patched")).toEqual(ONE_DEAD);
+});
+
+test("a label with nothing behind it, among grepped lines, is a failed run", async () => {
+  const lines = (build, ...rates) =>
+    rates.map((tps, at) => `${build} run ${at + 1}: ${tps ? tpsLine(tps) : "\n"}`).join("");
+  const dataset = await readText(lines("main", 900.5, 901.5, 902.5) + lines("pr", 903.5, 0, 904.5));
+  expect(statusesOf(dataset, "pr")).toEqual(["complete", "incomplete", "complete"]);
+  expect(new Set(dataset.runs.map(({ cell }) => cell)).size).toBe(1);
+});
+
+test("the only file of errors fails its run", async () => {
+  const files = Object.fromEntries(
+    ["main", "pr"].flatMap((build) =>
+      [1, 2, 3].map((run) => [`${build}/run${run}.log`, log(5000 + run + build.length / 10)]),
+    ),
+  );
+  files["pr/run3.err"] = "pgbench: error: Run was aborted; the above results are incomplete.\n";
+  expect(statusesOf(await read([folderWith(files)]), "pr").slice(0, 3)).toEqual(ONE_DEAD);
+});
+
+const csv = (head, cellOf) =>
+  [
+    `branch,run,${head}`,
+    ...["main", "pr"].flatMap((build) => [1, 2, 3].map((run) => `${build},${run},${cellOf(build, run)}`)),
+  ].join("\n");
+
+test.each([
+  ["returncode", "0", "-9"],
+  ["ret", "0", "2"],
+  ["outcome", "completed", "aborted"],
+  ["state", "done", "cancelled"],
+  ["correct", "yes", "no"],
+])("a column called %s tells which run failed", async (name, good, bad) => {
+  const text = csv(`seconds,${name}`, (build, run) => `12.0${run},${build === "pr" && run === 3 ? bad : good}`);
+  expect(statusesOf(await readText(text), "pr")).toEqual(ONE_DEAD);
+});
+
+test.each(["None", "❌"])("%s in place of a result is a failed run", async (cell) => {
+  const text = csv("time_ms", (build, run) => (build === "pr" && run === 3 ? cell : `12.0${run}`));
+  expect(statusesOf(await readText(text), "pr")).toEqual(ONE_DEAD);
+});
+
+test.each([
+  ["failed_txns", 1],
+  ["num_failed", 1],
+  ["serialization_failures", 1],
+  ["aborts", 1],
+  ["checkpoint_writes", 0],
+])("beside tps, a rise in %s gives the gate's status %i", async (name, status) => {
+  const text = csv(`tps,${name}`, (build, run) => `500${run}.5,${build === "pr" ? 90_011 + run : 0}`);
+  expect(await gate({ "results.csv": text }, "results.csv")).toBe(status);
+});
