@@ -14,8 +14,9 @@ export function provenDecimal(lines: readonly { text: string }[]): Decimal | und
     const text = line.text.slice(0, 2000).replace(/(?:postgres\w*|pg\w*|version|v) ?\(?\d+\.\d+/gi, "");
     if (!/tps|\d ?m?s|[;|\t]|^\W*\d|[:=] ?\d|\d {2}|,\d+\.\d/i.test(text)) continue;
     points += text.match(ONLY_POINT)?.length ?? 0;
-    // In a row of CSV, and in a list of SQL, a comma separates.
-    commas += /^[^;|\t ]*[a-z][^;|\t ]*$|\(\d+,\d/i.test(text) ? 0 : (text.match(ONLY_COMMA)?.length ?? 0);
+    // In a row of CSV, and in a list of SQL, a comma separates, unless it is quoted.
+    const unparted = /\S,"\d/.test(text) ? (text.match(/"[^"]*"/g) ?? []).join(" ") : text;
+    commas += /^[^;|\t ]*[a-z][^;|\t ]*$|\(\d+,\d/i.test(text) ? 0 : (unparted.match(ONLY_COMMA)?.length ?? 0);
   }
   if (points + commas === 0 && isCommaSheet(opening)) return "comma";
   return points === commas ? undefined : points > commas ? "point" : "comma";

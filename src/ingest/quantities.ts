@@ -73,7 +73,7 @@ const SPACED = String.raw`(?<!(?:\d|pg|postgres\w{0,2}|version|run|patch|clients
 /** In a column of times, "s" may be padded to stand under the end of "ms". */
 const PADDING = String.raw` {3,4}(?=[mnuµ]?s(?:$|\s\s| \())`;
 const QUANTITY = new RegExp(
-  String.raw`(?<![\w.#$@^]|\w-|\d[:,])(?!00\d\d(?![\d.,])|(?<=\[)\d\d?\])(?:(${DURATION})|(${SPACED}|${DIGITS})( ?[km](?![a-z/])|k(?=(?:[a-z]{2,8})?/s)| million(?= ${UNIT}))?(?:(?:\+(?= ))?(?: {0,2}|${PADDING})${QUALIFIER}(${UNIT})(?!(?<= [a-z]+)=\d))?)(?![\w]|[.,:]\d|-(?!>|-|\d+(?:\.\d+)? ?[a-z%]))`,
+  String.raw`(?<![\w.#$@^]|\w-|\d[:,])(?!00\d\d(?![.,]?\d)|(?<=\[)\d\d?\])(?:(${DURATION})|(${SPACED}|${DIGITS})( ?[km](?![a-z/])|k(?=(?:[a-z]{2,8})?/s)| million(?= ${UNIT}))?(?:(?:\+(?= ))?(?: {0,2}|${PADDING})${QUALIFIER}(${UNIT})(?!(?<= [a-z]+)=\d))?)(?![\w]|[.,:]\d|-(?!>|-|\d+(?:\.\d+)? ?[a-z%]))`,
   "gi",
 );
 const RANGE_END = new RegExp(String.raw`^([-–]| (?:[-–]|\.\.) )(\d{1,9}(?:\.\d{1,9})?) ?(${UNIT})`, "i");

@@ -254,3 +254,32 @@ test("releases over rows of modes are the builds", async () => {
     { 16.4: [118_300], "17.0": [124_950] },
   ]);
 });
+
+test.each([
+  [
+    "releases beside run numbers",
+    "run    1     2     3\nPG 17  5017  5030  5043\nPG 18  5324  5337  5350",
+    ["PG 17", "PG 18"],
+  ],
+  [
+    "a long name over short figures",
+    "       w/o patch  with patch\n----------------------------\nrun 1       5017        5324\nrun 2       5030        5337\nrun 3       5043        5350",
+    ["w/o patch", "with patch"],
+  ],
+  [
+    "psql's rows of builds",
+    " run  |    1 |    2 |    3\n------+------+------+------\n HEAD | 5017 | 5030 | 5043\n v1   | 5324 | 5337 | 5350\n(2 rows)",
+    ["HEAD", "v1"],
+  ],
+  [
+    "lines that open with their number",
+    [5017, 5030, 5043]
+      .map((tps, at) => `#${at + 1} master: ${tps} tps\n#${at + 1} patched: ${tps + 307} tps`)
+      .join("\n"),
+    ["master", "patched"],
+  ],
+])("%s keep their builds", async (_, table, [baseline, candidate]) => {
+  expect(await cellsIn(`TPS:\n\n${table}`)).toEqual([
+    { [baseline]: [5017, 5030, 5043], [candidate]: [5324, 5337, 5350] },
+  ]);
+});

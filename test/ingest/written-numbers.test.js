@@ -112,3 +112,9 @@ test("a setting's value may have grouped digits", async () => {
   );
   expect(runs.map(({ config }) => config)).toEqual(["1,000", "1,000", "1,500", "1,500"].map((rows) => ({ rows })));
 });
+
+test("the commas that part a row's cells prove no decimal comma", async () => {
+  const text =
+    'build,test,tps\nmaster,1 client,"1,213"\nmaster,8 clients,"5,324"\n0001,1 client,"1,520"\n0001,8 clients,"5,631"';
+  expect(cellsOf(await readText(text)).flatMap(({ master }) => master)).toEqual([1213, 5324]);
+});

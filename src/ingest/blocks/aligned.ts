@@ -11,7 +11,7 @@ import { countsThings, loadKeyOf, readsAsSentence } from "../lexicon/words.js";
 import { isRule, type Line, LONG_LINE } from "../text/line.js";
 import { BULLET, cleanCell } from "../text/markup.js";
 import type { Match, Row } from "./block.js";
-import { EMPTY_CELL, FAILED_CELL, isFigureCell, isHead, isKnownHead, isSweepHead } from "./cells.js";
+import { EMPTY_CELL, FAILED_CELL, isFigureCell, isHead, isKnownHead, isSweepHead, namesSteps } from "./cells.js";
 import { isNoise } from "./code.js";
 import { isShortLabel } from "./headings.js";
 import { grouped, labelsBelow, upperHead } from "./heads.js";
@@ -170,7 +170,10 @@ function namesFor(text: string, columns: readonly Span[]): string[] | undefined 
   const exact = wide.length === columns.length ? wide.map((span) => span.text) : undefined;
   return (
     exact ??
-    (byPosition?.[0] && wide.length === columns.length - 1 && wide[0]?.text !== byPosition[0]
+    (byPosition?.[0] &&
+    (wide[0]?.from ?? 0) < (columns[0]?.to ?? 0) &&
+    wide.length === columns.length - 1 &&
+    wide[0]?.text !== byPosition[0]
       ? byPosition
       : undefined) ??
     fit(wide.map((span) => span.text)) ??
@@ -357,7 +360,7 @@ function tableUnder(lines: readonly Line[], start: number, mostRows: number): Ma
   // Bars may part the names alone.
   const text = (isShared ? head.text.slice(0, -apart.length) : head.text)
     .replaceAll(" | ", "   ")
-    .replace(/^([a-z ]{1,30}):(?=(?: +\d+){3,}$)/i, (corner, name) => (loadKeyOf(name) ? `${name} ` : corner))
+    .replace(/^([\w ]{1,30}):(?=(?: +\d+[a-z]{0,2}){3,}$)/i, (corner, name) => (namesSteps(name) ? `${name} ` : corner))
     // Gmail writes each bold name between stars.
     .replace(/^(?:\*[^*]{1,40}\* ){1,30}\*[^*]{1,40}\*$/, (names) => names.slice(1, -1).replaceAll("* *", "  "))
     .replace(/^\s*# (?=(\S+))/, (mark, word) =>
@@ -390,8 +393,9 @@ function tableUnder(lines: readonly Line[], start: number, mostRows: number): Ma
     return undefined;
   const units = unitsUnder(text, lines[start + 1]?.text ?? "");
   const { body, end } = bodyFrom(lines, start + (units.length > 0 ? 2 : 1), mostRows);
-  // "repeat 1" under a few words, right above a tool's output, is its label.
-  if (body.length === 1 && !isSpaced && lines[end] && startsOutput(lines, end)) return undefined;
+  // "repeat 1" under a few words is a label, if they are marked as a heading or a tool's output follows.
+  const isMarked = BULLET.test(head.text) || /^(?:#+|--+|=+>?|\*+) ?\w/.test(head.text);
+  if (body.length === 1 && !isSpaced && (isMarked || (lines[end] && startsOutput(lines, end)))) return undefined;
   // An underline is as long as its heading and unbroken, and a table's rule seldom is.
   const below = lines[start + 1]?.text.trim() ?? "";
   const isRuled = isRule(below) && (below.length > text.trim().length + 3 || below.includes("-- --"));

@@ -22,9 +22,9 @@ import {
 import { withCutRow } from "./cut-off.js";
 import { delimitedTable } from "./delimited.js";
 import { withFailedRuns } from "./failed-runs.js";
-import { withFencedComments } from "./fenced-comments.js";
 import { withFootnotedFailures } from "./footnotes.js";
 import { groupedTable } from "./grouped-table.js";
+import { withEchoedComments, withFencedComments } from "./hash-comments.js";
 import { markedHeading } from "./headings.js";
 import { withQuotedBuilds, withStartedBuilds } from "./implied-headings.js";
 import { withLegends } from "./legends.js";
@@ -100,6 +100,7 @@ const RULES: readonly Rule[] = [
 /** What only the blocks around a line show of it, in the order in which that is looked for. */
 const PASSES = [
   withFencedComments,
+  withEchoedComments,
   withTimedCommands,
   withFailedRuns,
   withAnnouncements,

@@ -73,12 +73,23 @@ export function isHead(cells: readonly string[]): boolean {
   );
 }
 
+const namesSetting = (corner: string): boolean => hasWord("workloadKey", corner) || /_|factor$/.test(corner);
+
+/** A corner that says what the numbers beside it count. */
+export function namesSteps(corner: string): boolean {
+  return loadKeyOf(corner) !== undefined || isRepeatKey(corner) || (namesSetting(corner) && !leaningOf(corner));
+}
+
 /** Over the rows of some builds, a row of round steps is the head: "work_mem  4MB  64MB  1GB". */
 export function isSweepHead([corner = "", ...steps]: readonly string[], labelsBelow: readonly string[]): boolean {
   const numbers = steps.map((step) => Number(/^(\d+) ?(?:[kmgt]?b?|%)$/i.exec(step)?.[1]));
   // Under another name the steps must rise, or they may be its figures.
-  const rise = numbers.length > 2 && numbers.every((number, at) => number > (numbers[at - 1] ?? -1));
+  const sizes = steps.map(
+    (step, at) => (numbers[at] ?? 0) * 1000 ** ("kmgt".indexOf(/[a-z]/i.exec(step)?.[0].toLowerCase() ?? "-") + 1),
+  );
+  const rise = sizes.length > 2 && sizes.every((size, at) => size > (sizes[at - 1] ?? -1));
   const [first = "", second = ""] = labelsBelow;
+  const isSetting = namesSetting(corner);
   // No results double from each to the next, as sizes that were set do.
   if (
     numbers.length > 3 &&
@@ -89,8 +100,8 @@ export function isSweepHead([corner = "", ...steps]: readonly string[], labelsBe
     steps.length > 1 &&
     numbers.every(isRound) &&
     new Set(steps).size === steps.length &&
-    (hasWord("workloadKey", corner) || /_|factor$/.test(corner) || rise) &&
+    (isSetting || rise) &&
     !leaningOf(corner) &&
-    (differAsBuilds(labelsBelow) || (namesBuild(first) && namesBuild(second)))
+    (differAsBuilds(labelsBelow) || (namesBuild(first) && (namesBuild(second) || (isSetting && rise))))
   );
 }

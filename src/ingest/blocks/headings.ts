@@ -53,6 +53,8 @@ export function markedHeading(lines: readonly Line[], at: number): Match {
   const { text: whole, number: line } = lines[at] as Line;
   const text = whole.trim().slice(0, LONGEST);
   if (isRule(text) || (whole.length > LONGEST && !text.startsWith("#"))) return undefined;
+  // "#1, master: 1213 tps" only numbers its run.
+  if (/^#\d{1,2}\b.*\d ?(?:[mnu]?s|k?tps)$/i.test(text)) return undefined;
   const found = (style: string, words: string, end: number): Match => ({
     block: { kind: "heading", heading: { style, text: withoutMarkup(words), line, isMarked: true } },
     end,
@@ -62,8 +64,10 @@ export function markedHeading(lines: readonly Line[], at: number): Match {
   if (inComment && hasWord("machine", inComment.slice(0, LONGEST)))
     return found("/*", inComment.slice(0, LONGEST).replace(/^[\s*]+/, ""), at + 3);
   const marked = /^[^a-zA-Z\d]/.test(text) ? markedStyle(text) : undefined;
-  if (marked) return found(marked.style, marked.text, at + 1);
-  const mark = /^\s*([=~^*-])\1{2,}$/.exec(lines[at + 1]?.text.slice(0, LONGEST) ?? "")?.[1];
+  const isBoxed = marked?.style === "#" && [-1, 1].every((step) => /^#{4,}$/.test(lines[at + step]?.text ?? ""));
+  if (marked) return found(isBoxed ? "box" : marked.style, marked.text, at + 1);
+  const underline = text.length === 2 ? /^\s*([=~^*-])\1+$/ : /^\s*([=~^*-])\1{2,}$/;
+  const mark = underline.exec(lines[at + 1]?.text.slice(0, LONGEST) ?? "")?.[1];
   const isUnderlined =
     mark !== undefined &&
     !isNoise(text) &&

@@ -95,7 +95,11 @@ function evidentRole(column: Column, names: readonly string[], lexer: Lexer): Co
     return index === 0 && (terms.statistic !== "change" || share(column, (cell) => /^\d+ ?%$/.test(cell)) === 1)
       ? "label"
       : "derived";
-  if (isRepeatKey(name) && share(column, (cell) => /^\D{0,4}\d{1,9}(?:\.0+)?$|^[\d.]+e\+0\d$/i.test(cell)) >= 0.5)
+  if (
+    isRepeatKey(name) &&
+    share(column, namesBuild) < 0.5 &&
+    share(column, (cell) => /^\D{0,4}\d{1,9}(?:\.0+)?$|^[\d.]+e\+0\d$/i.test(cell)) >= 0.5
+  )
     return "repeat";
   // A build's column may describe its plan in more rows than it gives times.
   if (!isNumeric && index > 0 && /baseline|change/.test(leaningOf(name) ?? "") && present(column).some(hasSpeedUnit))

@@ -1,6 +1,7 @@
 import type { Heading } from "../blocks/block.js";
 import { canNameBuild, isPatchFile, namesBuild } from "../lexicon/build-words.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
+
 import type { Label } from "./figure.js";
 
 export interface OpenHeading extends Heading {
@@ -70,17 +71,15 @@ export function addPending(pending: readonly OpenHeading[], heading: OpenHeading
       openHeading({ ...last, text: `${last.text.replace(/:$/, "")} + ${heading.text}` }, last.isAfterProse),
     ];
   const replaced = pending.findIndex((earlier, index) => {
-    // Right under "master:", "# run 1" is a script's echo, and opens no chapter.
-    const isOwner = earlier === last && last.topic === "build" && last.text.endsWith(":") && !heading.isAfterProse;
     if (earlier.style !== heading.style)
-      return hashes(heading) > 0 && (hashes(earlier) > hashes(heading) || !(earlier.isMarked || isOwner));
+      return hashes(heading) > 0 && (hashes(earlier) > hashes(heading) || !earlier.isMarked);
     if (earlier.topic === heading.topic && earlier.topic !== "name")
       return earlier.topic !== "build" || heading.isMarked || heading.isAfterProse;
     const isApart =
       heading.isAfterProse ||
       pending.slice(index + 1).some((later) => later.isAfterProse || later.style !== heading.style);
     if (!heading.isMarked) return isApart && earlier.topic === "name" && isNamed(heading);
-    return isApart || (hashes(heading) > 0 && heading.line > earlier.line + 1 && !isNamed(earlier));
+    return isApart || (hashes(heading) > 0 && heading.line > earlier.line + 1 && !isLabelling(earlier));
   });
   return [...(replaced < 0 ? pending : pending.slice(0, replaced)).slice(1 - DEEPEST), heading];
 }

@@ -37,7 +37,7 @@ function isSetting(before: string, { text, unit }: Quantity): boolean {
       unit?.kind !== "rate" &&
       !/\w-commit: +$/.test(before))
   )
-    return !/(?<![=\d])\d+ \S+ *[:=] *$/.test(before);
+    return !/(?<![=\w])(?!00)\d+ [^\s(]\S* *[:=] *$/.test(before);
   if (/^[A-Z_]{7,}$/.test(last) && !namesBuild(last) && !namesSpeed(termsOf(last)) && /^\d{1,5}$/.test(text))
     return true;
   if (unit?.kind === "size" && /^(?:case|scenario|dataset|payload|input)$/i.test(key)) return true;
@@ -143,7 +143,9 @@ export function valuesIn(
         !namesBuild(after.replace(/\(.*/, ""))
       )
         return;
-      if (unit.kind !== "size" || previous || index > firstSpeed || /:\s*~?$/.test(before)) values.push(quantity);
+      // Before the line's speed, so does any size.
+      const isBeforeSpeed = index < firstSpeed || /^[^=:]*\btps ?=/i.test(after);
+      if (unit.kind !== "size" || previous || !isBeforeSpeed || /:\s*~?$/.test(before)) values.push(quantity);
       return;
     }
     // In "8 -> 6100 tps" and "16.4 5300 tps" the first number says whose the second is.

@@ -48,7 +48,7 @@ const SPEAKS_OF_WARMUP =
 const LOAD = "clients?|connections?|conns?|users|sessions|threads?|jobs?|listeners?|notifiers?|channels?";
 /** One pattern, so that in "clients 8 threads 4" and "8 clients 4 threads" the leftmost reading wins. */
 const LOAD_TERM = word(
-  String.raw`(?<!\.|[a-z] (?=\d+ \w+ ?[:=] ?\d+ ))(\d{1,7})[ _-]?(?:concurrent |parallel )?(${LOAD})(?! ?= ?\d)|(?<!_)(?:(?:number|#) of )?(${LOAD}|concurrency|scal(?:e|ing)(?:[ _]factor)?|sf)(?:[ _-]count)?[ :=_-]{0,3}(\d{1,7})|(?:(?<!\S)-([cjs]) ?|([cjs]) ?= ?|(?<!cpu )([cj])-?)(\d{1,5})`,
+  String.raw`(?<!(?<![a-z])\.|[a-z] (?=\d+ \w+ ?[:=] ?\d+ ))(\d{1,7})[ _-]?(?:concurrent |parallel )?(${LOAD})(?! ?= ?\d)|(?<!_)(?:(?:number|#) of )?(${LOAD}|concurrency|scal(?:e|ing)(?:[ _]factor)?|sf)(?:[ _-]count)?[ :=_-]{0,3}(\d{1,7})|(?:(?<!\S)-([cjs]) ?|([cjs]) ?= ?|(?<!cpu )([cj])-?)(\d{1,5})`,
 );
 const SETTING = /(?<![\w.-])([a-z][\w.]*) ?= ?('[^']*'|\d{1,3}(?:,\d{3})+(?![\d.])|[^\s,;()]+)/gi;
 
@@ -67,7 +67,7 @@ const HOW_MANY =
   "one|two|three|four|five|six|ten|fifteen|twenty|thirty|sixty|few|several|couple of|(?:tens|hundreds) of";
 /** A unit after a number belongs to that number: "100 ms delay" is a name, and "five-minute runs" says how long they were. */
 const UNIT_ALONE = new RegExp(
-  String.raw`(?<![a-zà-ÿ\d']|per[_ ]|(?<![pgv]\d{0,4})\d |\d\.|(?:\d-|\b(?:${HOW_MANY})[ -])(?=min|sec|hour|[mn][a-z]+seconds?))(?:in )?(${UNIT})(?!\d)`,
+  String.raw`(?<![a-zà-ÿ\d']|per[_ ]|(?<![pgqv#]\d{0,4}|\b00\d)\d |\d\.|(?:\d-|\b(?:${HOW_MANY})[ -])(?=min|sec|hour|[mn][a-z]+seconds?))(?:in )?(${UNIT})(?!\d)`,
   "gi",
 );
 /** The end of "rows_per_sec", "rowsPerSecond" or "ops_sec", which would pass for a time. */

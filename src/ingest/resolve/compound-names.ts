@@ -1,6 +1,6 @@
-import { distinct, groupsOf, maxBy } from "../../base/collections.js";
+import { distinct, groupsOf, maxBy, picked } from "../../base/collections.js";
 import { isBuildWord, leaningOf } from "../lexicon/build-words.js";
-import { DAY_STAMP, hasWord } from "../lexicon/words.js";
+import { DAY_STAMP, hasWord, isWorkloadName } from "../lexicon/words.js";
 import type { Facet, Series } from "./series.js";
 
 type Split = Map<string, { build: string; part: string }>;
@@ -82,27 +82,32 @@ function byBaseline(names: readonly string[]): Split | undefined {
   return between(0, 0) ?? between(head, 0) ?? between(head, tail);
 }
 
+/** How clearly a name is parted at its cut: by a mark, by a space, or within a word such as "read-only". */
+function clarityOf(name: string, part: string, isFirst: boolean): number {
+  const at = isFirst ? name.indexOf(part) + part.length : name.lastIndexOf(part);
+  const gap = (isFirst ? /^\W*/.exec(name.slice(at)) : /\W*$/.exec(name.slice(0, at)))?.[0] ?? "";
+  return /[,;:/()]| - /.test(gap) ? 2 : Number(gap.includes(" "));
+}
+
 /** Names that hold every pairing of some first and last tokens are two axes. */
 function byGrid(names: readonly string[]): Split | undefined {
   if (names.some((name) => tokensOf(name).length === 1)) return undefined;
-  for (const length of [1, 2, 3])
-    for (const isFirst of [true, false]) {
-      const split: Split = new Map(
-        names.map((name) => [name, cut(name, isFirst ? 0 : tokensOf(name).length - length, length)]),
-      );
-      const [builds, parts] = [
-        distinct([...split.values()].map(({ build }) => build)),
-        distinct([...split.values()].map(({ part }) => part)),
-      ];
-      if (
-        builds.length > 1 &&
-        parts.length > 1 &&
-        builds.length * parts.length <= names.length * (names.length > 4 ? 1.2 : 1) &&
-        [...builds, ...parts].every(Boolean)
-      )
-        return split;
-    }
-  return undefined;
+  const cuts = [1, 2, 3].flatMap((length) => [true, false].map((isFirst) => ({ length, isFirst })));
+  const grids = picked(cuts, ({ length, isFirst }) => {
+    const split: Split = new Map(
+      names.map((name) => [name, cut(name, isFirst ? 0 : tokensOf(name).length - length, length)]),
+    );
+    const builds = distinct([...split.values()].map(({ build }) => build));
+    const parts = distinct([...split.values()].map(({ part }) => part));
+    const isGrid =
+      builds.length > 1 &&
+      parts.length > 1 &&
+      builds.length * parts.length <= names.length * (names.length > 4 ? 1.2 : 1) &&
+      [...builds, ...parts].every(Boolean);
+    const clarity = clarityOf(names[0] ?? "", parts[0] ?? "", isFirst) + Number(parts.every(isWorkloadName)) / 2;
+    return isGrid ? { split, clarity } : undefined;
+  });
+  return maxBy(grids, ({ clarity }) => clarity)?.split;
 }
 
 const TEST_NUMBER = /^(?:test|case|step|scenario) ?#?\d{1,3} ?[:.)-] +/i;

@@ -125,6 +125,12 @@ const WORDS: Evidence[] = [
           facts.leanings[i] === "version" || /^\d+\.\d+\.\d/.test(value) || (!facts.sample.key && isBareVersion(value)),
       ),
   ],
+  // A stable branch is what others are tested against, as master is.
+  [
+    4.5,
+    ({ values, leanings }) =>
+      values.some((value) => /^REL_?\d[\d_]*_STABLE$/.test(value)) && leanings.includes(undefined),
+  ],
   // "parse" beside "parseV2".
   [
     4.5,

@@ -23,6 +23,7 @@ export function partsOf(file: string): { folders: string[]; stem: string } {
   const stem = (parts.pop() ?? "")
     .replace(EXTENSIONS, "")
     .replace(/(?<=\d)[._-](?:rerun|retry)$/, "")
+
     .replace(/^pgbench_log\.\d+$/, "pgbench_log")
     .replace(/(?<=[a-z\d])(?=(?:Run|Clients|Threads|Scale)\d)/g, "_");
   return { folders: parts, stem: stem === "-" ? "stdin" : stem };
@@ -57,6 +58,7 @@ function counted(
       : [{ stem, base, repeat: Number(number) }];
   });
   const groups = groupsOf(numbered, ({ base }) => base);
+  const hasBareBaseline = stems.some((stem) => !COUNTER.test(stem) && leaningOf(stem) === "baseline");
   return new Map(
     groups.flatMap((group) => {
       const [{ base, stem, repeat }] = group;
@@ -71,8 +73,14 @@ function counted(
           ? !namesBuild(base) && (group.length === 2 || group.every((each) => runsIn(each.stem) > 2))
           : // Beside one "master", "patch1" and "patch2" are two patches.
             group.length > 1 && !isProcessId && leaningOf(base) !== "baseline");
+      // So are "0001" and "0002".
+      const arePatches = /(?<!\d)000\d$/.test(stem) && !namesBuild(base) && hasBareBaseline;
       const isCount =
-        (counts(group.map((each) => each.repeat)) || isProcessId) && !isVersion && !areTheBuilds && !isOfThings;
+        !arePatches &&
+        (counts(group.map((each) => each.repeat)) || isProcessId) &&
+        !isVersion &&
+        !areTheBuilds &&
+        !isOfThings;
       return isCount ? group.map((each) => [each.stem, isProcessId ? { base } : each] as const) : [];
     }),
   );
@@ -112,6 +120,22 @@ function areStampedRuns(folders: readonly string[]): boolean {
   );
 }
 
+/** Beside "master.8.log", the dot of "v2.8.log" parts two fields too, and is no decimal point. Changes the paths. */
+function partAtDots(paths: readonly { stem: string }[]): void {
+  const mayBeDecimal = (fields: readonly string[], at: number): boolean =>
+    /(?<!^q\d*)\d$/i.test(fields[at - 1] ?? "") && /^\d(?!\d*clients?$)/.test(fields[at] ?? "");
+  const split = paths.map((path) => ({ path, fields: path.stem.split(".") }));
+  for (const alike of groupsOf(split, ({ fields }) => fields.length)) {
+    const areDecimal = alike[0].fields.map((_, at) => alike.every(({ fields }) => mayBeDecimal(fields, at)));
+    for (const { path } of alike) {
+      let at = 0;
+      path.stem = path.stem.replace(/\./g, (dot, place) =>
+        !areDecimal[++at] && /^\d\.\d$/.test(path.stem.slice(place - 1, place + 2)) ? "_" : dot,
+      );
+    }
+  }
+}
+
 /** Splits the names of files and folders into names, loads and repeats. */
 export function pathLabels(series: readonly Series[]): Map<string, PathLabels> {
   const paths = [...groupBy(series, ({ passage }) => passage.voice.file)].map(([file, own]) => ({
@@ -123,6 +147,7 @@ export function pathLabels(series: readonly Series[]): Map<string, PathLabels> {
   }));
   const [first] = paths;
   if (!first || paths.length < 2) return new Map();
+  partAtDots(paths);
   const parting = first.folders.findIndex((folder, depth) => paths.some(({ folders }) => folders[depth] !== folder));
   const common = parting < 0 ? first.folders.length : parting;
   // A number that only repeats the load that the runs state is no name.
