@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { read, readText } from "../../src/index.js";
 import { pgverdict } from "../support/cli.js";
 import { folderWith } from "../support/files.js";
-import { summary, tpsLine } from "../support/runs.js";
+import { cellsOf, summary, tpsLine } from "../support/runs.js";
 
 const log = (...rates) => rates.map((tps) => summary({ tps })).join("");
 const MASTER = log(5000.5, 5010.5, 4990.5);
@@ -98,4 +98,26 @@ test.each([
 ])("beside tps, a rise in %s gives the gate's status %i", async (name, status) => {
   const text = csv(`tps,${name}`, (build, run) => `500${run}.5,${build === "pr" ? 90_011 + run : 0}`);
   expect(await gate({ "results.csv": text }, "results.csv")).toBe(status);
+});
+
+const LISTS = {
+  "a column of figures": (build, cells) => `${build}:\n${cells((tps) => `${tps} tps`).join("\n")}\n`,
+  "a column of grepped lines": (build, cells) => `${build}:\n${cells((tps) => tpsLine(tps).trim()).join("\n")}\n`,
+  "a list with commas": (build, cells) => `${build} (tps): ${cells(String).join(", ")}`,
+  "a list with slashes": (build, cells) => `${build} (tps): ${cells(String).join(" / ")}`,
+  "lines of pairs": (build, cells) =>
+    cells(String)
+      .map((cell, at) => `build=${build} run=${at + 1} tps=${cell}`)
+      .join("\n"),
+};
+
+test.each(Object.keys(LISTS))("a word stands for a failed run anywhere in %s", async (name) => {
+  for (const word of ["FAILED", "crashed", "OOM", "DNF"])
+    for (const place of [0, 1, 2]) {
+      const master = LISTS[name]("master", (shown) => [5213, 5230, 5222].map(shown));
+      const patched = LISTS[name]("patched", (shown) => [5520, 5537].map(shown).toSpliced(place, 0, word));
+      const dataset = await readText(`${master}\n${patched}\n`);
+      expect(cellsOf(dataset), patched).toEqual([{ master: [5213, 5230, 5222], patched: [5520, 5537] }]);
+      expect(statusesOf(dataset, "patched").sort(), patched).toEqual(ONE_DEAD);
+    }
 });

@@ -118,3 +118,10 @@ test("the commas that part a row's cells prove no decimal comma", async () => {
     'build,test,tps\nmaster,1 client,"1,213"\nmaster,8 clients,"5,324"\n0001,1 client,"1,520"\n0001,8 clients,"5,631"';
   expect(cellsOf(await readText(text)).flatMap(({ master }) => master)).toEqual([1213, 5324]);
 });
+
+test.each([
+  "test   master       patched\ncopy   11 010 tps   12 345 tps",
+  "On master I measured 11 010 tps, and with the patch 12 345 tps.",
+])("a space may group digits in %j", async (text) => {
+  expect((await readText(text)).runs.map(({ metrics }) => metrics.tps)).toEqual([11_010, 12_345]);
+});

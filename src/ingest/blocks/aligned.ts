@@ -73,6 +73,14 @@ function rowSpans(text: string, keepsWords = false): Span[] {
   });
 }
 
+/** A row with a figure such as "12 345", if its wide gaps alone give a cell for each word of the head. */
+function groupedSpans(text: string, head: string): Span[] | undefined {
+  const cells = /\d \d{3}/.test(text) ? spans(text, WIDE_GAPS) : [];
+  const isGrouped = cells.slice(1).some((cell) => /^\d\d?(?: \d{3})+(?:[.,]\d+)?(?: [a-z]+)?$/i.test(cell.text));
+  const counts = [WIDE_GAPS, WORDS].map((gaps) => (isGrouped ? spans(head, gaps).length : 0));
+  return isGrouped && counts.every((count) => count === cells.length) ? cells : undefined;
+}
+
 /** A row whose every run failed has no figure. */
 function isFailedRow(text: string): boolean {
   const cells = text.length < 200 ? wideCells(text).slice(1) : [];
@@ -405,7 +413,10 @@ function tableUnder(lines: readonly Line[], start: number, mostRows: number): Ma
     ({ line }) => !/\S\s\s/.test(line.text) && rowSpans(line.text, true).length === width,
   );
   for (const keepsWords of body.length > 0 ? [areWordsCells, !areWordsCells] : []) {
-    const rows = body.map((row) => ({ ...row, cells: rowSpans(row.line.text, keepsWords) }));
+    const rows = body.map((row) => ({
+      ...row,
+      cells: groupedSpans(row.line.text, text) ?? rowSpans(row.line.text, keepsWords),
+    }));
     const columns = columnsOf(
       rows.map(({ cells }) => cells),
       width,

@@ -28,8 +28,9 @@ import { withEchoedComments, withFencedComments } from "./hash-comments.js";
 import { markedHeading } from "./headings.js";
 import { withQuotedBuilds, withStartedBuilds } from "./implied-headings.js";
 import { withLegends } from "./legends.js";
-import { commentedItemAt, itemAt, missingItemAt } from "./lists.js";
+import { commentedItemAt, itemAt } from "./lists.js";
 import { htmlTable, jsonTable } from "./marked-up.js";
+import { missingItemAt } from "./missing-items.js";
 import { paragraphBlocks } from "./paragraphs.js";
 import { embeddedCommand, type Loops, loopsIn, parseCommand, shellLine } from "./shell.js";
 import { withTimedCommands } from "./timed-commands.js";
@@ -87,6 +88,7 @@ const RULES: readonly Rule[] = [
   htmlTable,
   jsonTable,
   listBy(missingItemAt),
+
   groupedTable,
   delimitedTable,
   alignedTable,

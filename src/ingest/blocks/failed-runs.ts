@@ -72,7 +72,13 @@ export function withFailedRuns(blocks: readonly PlacedBlock[]): readonly PlacedB
       saysFailure(words) &&
       line.text !== routine &&
       isRightBelow &&
-      (opensRun(at - 1) || (isOutput(at - 1) && (!isOutput(at + 1) || reportsFailure(words))))
+      (opensRun(at - 1) ||
+        (above?.kind === "heading" &&
+          namesBuild(above.heading.text) &&
+          !label &&
+          isOutput(at + 1) &&
+          reportsFailure(words)) ||
+        (isOutput(at - 1) && (!isOutput(at + 1) || reportsFailure(words))))
     )
       replaced.set(
         block,

@@ -73,9 +73,21 @@ function withoutMissingRuns(text: string): { text: string; failures: string[] } 
   return { text: rest, failures };
 }
 
+const FIGURE_PART = /^~?\d[\d.,]*k?(?: ?[a-z]{1,4})?$/i;
+
+/** The same for a list whose every part is a figure or such words: "patched: failed / 905 / 910". */
+function withoutFailedParts(text: string): { text: string; failures: string[] } | undefined {
+  const [, label, listed = ""] = /^([^:]{1,60}: +)(.*[a-z]{3}.*)$/i.exec(text) ?? [];
+  const [mark] = /, | \/ /.exec(listed) ?? [];
+  const parts = mark ? listed.split(mark) : [];
+  const [figures, failures] = [parts.filter((part) => FIGURE_PART.test(part)), parts.filter(saysFailure)];
+  const isList = figures.length > 1 && failures.length > 0 && figures.length + failures.length === parts.length;
+  return isList ? { text: label + figures.join(mark), failures } : undefined;
+}
+
 /** A line of figures in the plain form that labels are read from. */
 export function plainItem(text: string): { text: string; failures: string[] } {
-  return text.length > LONG_LINE
-    ? { text, failures: [] }
-    : withoutMissingRuns(withPairsSpelled(withStatusSpelled(withBoundsSpelled(withoutParts(text)))));
+  if (text.length > LONG_LINE) return { text, failures: [] };
+  const spelled = withPairsSpelled(withStatusSpelled(withBoundsSpelled(withoutParts(text))));
+  return withoutFailedParts(spelled) ?? withoutMissingRuns(spelled);
 }

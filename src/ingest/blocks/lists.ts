@@ -1,14 +1,12 @@
 import { valuesIn } from "../figures/values.js";
 import { startsOutput } from "../formats/registry.js";
 import { differAsBuilds, leaningOf, namesBuild } from "../lexicon/build-words.js";
-import { saysFailure } from "../lexicon/failures.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
 import { hasWord, readsAsSentence } from "../lexicon/words.js";
 import { hasSpeedUnit, isRound, type Lexer, type Quantity } from "../quantities.js";
 import type { Line } from "../text/line.js";
 import { BULLET, withoutMarkup } from "../text/markup.js";
 import type { Item } from "./block.js";
-import { isNoise } from "./code.js";
 import { isShortLabel } from "./headings.js";
 import { plainItem } from "./item-text.js";
 
@@ -19,7 +17,7 @@ const SCRIPT_SETTING =
 const MEASURED_ITEM = /: +~?\d[\d,]*(?:\.\d| ?[a-z])/i;
 
 const withoutRemarks = (text: string): string => text.replace(/\([^()]{0,120}\)?/g, " ").trim();
-const indentOf = (line: Line | undefined): number => line?.text.replaceAll("\t", "    ").search(/\S/) ?? 0;
+export const indentOf = (line: Line | undefined): number => line?.text.replaceAll("\t", "    ").search(/\S/) ?? 0;
 const wordCount = (text: string): number => text.match(/[a-z]\S*/gi)?.length ?? 0;
 
 /** Whether a line is long, and its sentence goes on in the next. */
@@ -148,38 +146,6 @@ export function itemAt(lines: readonly Line[], at: number, lexer: Lexer): Item |
       (/(?:^| )(?:with|and|of|the|to|per|for|an?)$/.test(tail) && wordCount(text) > 6) ||
       (wordCount(tail) > 2 && wrapsOn(line) && /^\s*[a-z]/.test(lines[at + 1]?.text ?? "")));
   return isParallel || (isLabelled && isBrief && !isWrapped) ? { line, text, quantities, failures } : undefined;
-}
-
-const LABELLED = /^([^:]{1,60}?)(?::\s+|\s\s+|\t)(\S.{0,100}?)\.?$/;
-const NOT_RUN = /^(?:n\/?a|-+|not (?:tested|run|measured|supported)|skipped)(?: \([^()]*\))?$/i;
-
-/** A script prints "tps=" where it found none. */
-const isFailure = (words: string): boolean => saysFailure(words) || /^tps ?=$/i.test(words);
-
-/** "patched: crashed" or "v3: not tested", as one of a list whose other lines have their figures there. */
-export function missingItemAt(lines: readonly Line[], at: number, lexer: Lexer): Item | undefined {
-  const partsAt = (index: number): string[] =>
-    LABELLED.exec(withoutMarkup(lines[index]?.text.slice(0, 200).replace(BULLET, "") ?? "").trim()) ?? [];
-  const isMissing = (word = ""): boolean => NOT_RUN.test(word) || isFailure(word);
-  const line = lines[at] as Line;
-  const [, label = "", word = ""] = /(?::\s|\s\s|\t)[a-z(-]/i.test(line.text) ? partsAt(at) : [];
-  if (!isMissing(word) || !isShortLabel(label, 7) || isNoise(line.text)) return undefined;
-  // "killed after 20 min" has a figure of its own.
-  if (/ after ~?[\d.]+ ?\w+$/.test(word) && itemAt(lines, at, lexer)) return undefined;
-  const leadsToFigure = (step: number): boolean => {
-    const other = [1, 2, 3].map((count) => at + count * step).find((index) => !isMissing(partsAt(index)[2])) ?? -1;
-    // "Case 3: lock timeout" heads the lines below, unless they are cases too.
-    const isHeading = hasWord("workloadKey", label) && !hasWord("workloadKey", partsAt(other)[1] ?? "");
-    return (
-      !isHeading &&
-      /^(?:tps ?= ?)?~?\d/i.test(partsAt(other)[2] ?? "") &&
-      indentOf(lines[other]) === indentOf(line) &&
-      !!itemAt(lines, other, lexer)
-    );
-  };
-  return leadsToFigure(-1) || leadsToFigure(1)
-    ? { line, text: label, quantities: [], failures: isFailure(word) ? [word] : [] }
-    : undefined;
 }
 
 const COMMENT = /^\s*--(?: +|(?=[a-z]\w*: ))/i;

@@ -17,7 +17,7 @@ export function saysFailure(words: string): boolean {
 
 /** The same where a name may stand too, as "statement timeout" and "post crash" may be. */
 export function reportsFailure(words: string): boolean {
-  return saysFailure(words) && /ed\b|^(?:fail|error|seg|oom|out of|did)/i.test(words);
+  return saysFailure(words) && /ed\b|^(?:fail|error|seg|oom|out of|did|dnf)/i.test(words);
 }
 
 /** The same beside a figure, where "one run failed" and "master crashed here" speak of something else. */
