@@ -49,6 +49,7 @@ describe("a password is masked, and the text around it stays", () => {
     [`postgres://me:${TOKEN}@db/x`, "postgres://me:***@db/x"],
     ["postgres://db/x?password=secret&user=me", "postgres://db/x?password=***&user=me"],
     ["tool --password secret -c 8", "tool --password *** -c 8"],
+    ["sysbench --pgsql-password secret run", "sysbench --pgsql-password *** run"],
     ["password: secret\r\nport: 1", "password: ***\r\nport: 1"],
     ["alter role me password 'it''s x';", "alter role me password '***';"],
     ["db.example.org:5432:bench:me:two words", "db.example.org:5432:bench:me:***"],

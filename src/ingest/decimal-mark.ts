@@ -1,3 +1,5 @@
+import { namesSpeed, termsOf } from "./lexicon/terms.js";
+
 export type Decimal = "point" | "comma";
 
 const ONLY_POINT =
@@ -22,20 +24,28 @@ export function provenDecimal(lines: readonly { text: string }[]): Decimal | und
   return points === commas ? undefined : points > commas ? "point" : "comma";
 }
 
+const namesTime = (text: string): boolean => {
+  const { unit, measure = "" } = termsOf(text);
+  return unit ? unit.kind === "time" : measure.endsWith("_ms");
+};
+
 /**
- * A spreadsheet saves with semicolons where the comma is its decimal mark. The comma may still group the digits of a
- * rate, and does so in a column where "11,990" stands beside "870".
+ * A spreadsheet saves with semicolons where the comma is its decimal mark. Only times are believed to have three
+ * decimals, and not those of a column in which "11,990" stands beside "870".
  */
 function isCommaSheet(lines: readonly { text: string }[]): boolean {
+  const top = lines.findIndex(({ text }) => /[^;=];+[^;]/.test(text));
+  if (top < 0) return false;
   const [head = [], ...rows] = lines
-    .filter(({ text }) => text.includes(";"))
-    .map(({ text }) => text.slice(0, 2000).replace(/["\s]/g, "").split(";"));
-  const isEitherWay = (cell: string): boolean => /^\d{1,3},\d{3}$/.test(cell);
+    .slice(top)
+    .map(({ text }) => text.slice(0, 2000).replaceAll('"', "").split(/ ?; ?/));
   const columns = head
     .map((name, at) => ({ name, cells: rows.map((row) => row[at] ?? "") }))
-    .filter(({ cells }) => cells.some(isEitherWay));
+    .filter(({ cells }) => cells.some((cell) => /^\d{1,3},\d{3}$/.test(cell)));
+  const isTitledTime = (): boolean => lines.slice(0, Math.min(top, 3)).some(({ text }) => namesTime(text));
+  const holdsTimes = (name: string): boolean => (namesSpeed(termsOf(name)) ? namesTime(name) : isTitledTime());
   return (
     columns.length > 0 &&
-    columns.every(({ name, cells }) => !/tps|\/s|per.?s/i.test(name) && !cells.some((cell) => /^\d{3}$/.test(cell)))
+    columns.every(({ name, cells }) => holdsTimes(name) && !cells.some((cell) => /^\d{3}$/.test(cell)))
   );
 }

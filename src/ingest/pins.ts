@@ -1,9 +1,11 @@
 import { PgverdictError, type Place } from "../base/errors.js";
+import { baseName } from "../base/paths.js";
 import { count, quoted } from "../base/phrases.js";
 import { note } from "../model/notes.js";
 import type { Note } from "../model/schema/dataset.js";
 import type { Overrides } from "../model/schema/source.js";
 import type { ColumnRole } from "./figures/columns.js";
+import { shellQuote } from "./text/shell.js";
 
 const ROLES = ["build", "config", "measure", "repeat", "ignore"] as const;
 export type Role = (typeof ROLES)[number];
@@ -35,7 +37,12 @@ const isIn = (pinned: string | undefined, file: string): boolean =>
 /** A doubt that no other flag settles, with the pin by which the user says that the reading is right. */
 export function confirmable(message: string, remedy: string, { file, line = 1 }: Place): Note {
   return {
-    ...note("guessed-label", message, `${remedy} If the reading is right, pass --pin ${line}=confirm.`, { file, line }),
+    ...note(
+      "guessed-label",
+      message,
+      `${remedy} If the reading is right, pass --pin ${shellQuote(`${baseName(file)}:${line}=confirm`)}.`,
+      { file, line },
+    ),
     choices: [{ label: "The reading is right", flags: ["--pin", `${file}:${line}=confirm`] }],
   };
 }
@@ -116,6 +123,10 @@ export class Pins {
     );
     for (const { text } of pins) this.used.add(text);
     return pins;
+  }
+
+  leavesOutIn(file: string): boolean {
+    return this.lines.some((pin) => pin.key === undefined && isIn(pin.file, file));
   }
 
   /** A confirmation that fits no doubt is no error, since a doubt may come and go with the figures. */

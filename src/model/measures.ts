@@ -93,7 +93,6 @@ export function metricNamed(given: string, names: readonly string[]): string | u
   const short = given
     .toLowerCase()
     .replace(/(?<=p\d\d)\./, "")
-    .replace(/^max(?=[ _]rss)/, "peak")
     .replaceAll("/", "_per_")
     .replace(/[\s-]+/g, "_");
   const time = short.replace(/_(?:ns|us|ms|s|sec|min)$/, "");

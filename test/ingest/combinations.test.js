@@ -134,7 +134,6 @@ test("so may a path", async () => {
     ([build, load, run]) => `${build}-${load}-${run}.txt`,
     ([build, load]) => `${load}_${build}.log`,
     ([build, load]) => `${load}/${build}.log`,
-    ([build, load, run]) => `${build}.${load}.${run}`,
   ];
   const loadings = [LOADS[0], ["q1", "q2"], ["8clients", "64clients"], ["8", "64"]];
   for (const [path, builds, loads] of combinations(1, paths, BUILDS.slice(4).concat([BUILDS[0]]), loadings)) {

@@ -150,7 +150,7 @@ test("the index that pandas saved parts no repeats", async () => {
 
 test("max_rss_kb is a measure, and no spread", async () => {
   const text = "build,tps,max_rss_kb\nmain,99.5,9043\nmain,98.5,9031\npr,97.5,13453\npr,96.5,13564";
-  expect((await readText(text)).runs[0].metrics).toEqual({ tps: 99.5, peak_rss_bytes: 9043 * 1024 });
+  expect((await readText(text)).runs[0].metrics).toEqual({ tps: 99.5, max_rss_bytes: 9043 * 1024 });
 });
 
 test("a filter knows a run that is numbered 0", async () => {

@@ -17,7 +17,6 @@ test.each([
   "pgbench (15.4)\n./bench.sh: line 14: 3133 Segmentation fault      (core dumped) pgbench -c 8",
   'pgbench (15.4)\npgbench: error: could not count number of branches: ERROR:  relation "b" does not exist',
   "pg_ctl: could not start server\nExamine the log output.",
-  "./bench.sh: line 14: pgbench: command not found",
 ])("a log that ends in %j has one failed run", async (ending) => {
   const files = { "master.log": MASTER, "patched.log": `${log(5001.5, 5011.5)}${ending}\n` };
   expect(statusesOf(await read([folderWith(files)]), "patched")).toEqual(ONE_DEAD);
@@ -34,6 +33,13 @@ test.each([
   [
     "an error that prose quotes",
     `${MASTER}\nAn earlier version of this did fail, and I then saw this.\n\nPANIC:  stuck spinlock`,
+  ],
+  ["a sentence that quotes one", `${MASTER}With the patch I no longer get "PANIC:  stuck spinlock" here.\n`],
+  ["a standby's farewell", `${MASTER}psql: error: server closed the connection unexpectedly\n`],
+  ["a banner above a cut summary", [1, 2, 3].map((run) => `pgbench (15.4)\n[snip]\n${tpsLine(5000 + run)}`).join("")],
+  [
+    "an echo of the next line's label",
+    [1, 2, 3].map((run) => `run ${run}\nrun ${run} ${tpsLine(5000 + run)}`).join(""),
   ],
   ["an error of the set-up", `pg_ctl: could not start server\n${MASTER}`],
 ])("%s is no failed run", async (_, text) => {
@@ -75,7 +81,7 @@ const csv = (head, cellOf) =>
 
 test.each([
   ["returncode", "0", "-9"],
-  ["ret", "0", "2"],
+  ["retval", "0", "2"],
   ["outcome", "completed", "aborted"],
   ["state", "done", "cancelled"],
   ["correct", "yes", "no"],

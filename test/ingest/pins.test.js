@@ -101,7 +101,7 @@ test.each([
 ])("the pin that a doubt offers confirms the reading, and changes no run: %j", async (text, line) => {
   const doubted = await readText(text);
   expect(doubted.reading).toBe("doubtful");
-  expect(doubted.notes[0].remedy).toContain(`--pin ${line}=confirm`);
+  expect(doubted.notes[0].remedy).toContain(`--pin text:${line}=confirm`);
   const confirmed = await readText(text, { pin: [`${line}=confirm`] });
   expect(confirmed.reading).toBe("sure");
   expect(confirmed.runs).toEqual(doubted.runs);

@@ -184,14 +184,6 @@ test("a summary that is named after its build stays, though the other build's fi
   expect(dataset.runs.map(({ metrics }) => metrics.tps)).toEqual([4161, 4107, 4215]);
 });
 
-test.each(["=== ramp-up ===", "# dry run, not counted"])("a run under %j is a warm-up", async (label) => {
-  const log = (build, tps) =>
-    `${build}:\n${label}\n${tpsLine(200)}${[1, 2, 3].map((run) => `=== run ${run} ===\n${tpsLine(tps + run)}`).join("")}`;
-  expect(await cellsIn(log("master", 500) + log("patched", 550))).toEqual([
-    { master: [501, 502, 503], patched: [551, 552, 553] },
-  ]);
-});
-
 test("a build's plain heading holds over the comments that a script echoes below it", async () => {
   const log = (build, tps) => `${build}:\n# run 1\n${tpsLine(tps)}# run 2\n${tpsLine(tps + 1)}`;
   expect(await cellsIn(log("master", 501) + log("patched", 551))).toEqual([

@@ -195,10 +195,6 @@ test("latency with and without the patch stays latency above a sentence on pgben
 test.each([
   ["Context switches during the same runs:", "switches"],
   ["And the buffers touched by each:", "buffers"],
-  [
-    "Throughput is level. Dead tuples left after the runs on the larger of our two test servers, as autovacuum saw them:",
-    "tuples",
-  ],
 ])("a table under %j holds counts", async (title, metric) => {
   const dataset = await readText(
     `TPS:\n\n${table("clients", [16, 44_100, 44_870], [64, 91_300, 118_400])}\n\n${title}\n\n${table("clients", [16, 88_210, 61_400], [64, 240_300, 97_200])}`,
@@ -210,4 +206,21 @@ test.each([
 test("more context switches a second are no gain", async () => {
   const { comparisons } = compare(await readText("master: 51200 switches/s\npatched: 20400 switches/s"));
   expect(comparisons[0].better).toBe("unknown");
+});
+
+test("under a stated unit, cache hits and misses are workloads", async () => {
+  const text =
+    "Lookup times in ms.\n\nCache hits:\nmaster: 12.1\npatched: 10.1\n\nCache misses:\nmaster: 121\npatched: 151";
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([
+    { master: [12.1], patched: [10.1] },
+    { master: [121], patched: [151] },
+  ]);
+});
+
+test("a title of counts is believed where nothing gives a unit, and raises a doubt where prose does", async () => {
+  const text = `Throughput is level. Dead tuples left after the runs on the larger of our two test servers, as autovacuum saw them:
+
+${table("clients", [16, 88_210, 61_400], [64, 240_300, 97_200])}`;
+  expect(metricsOf(await readText(text))).toEqual(["tuples"]);
+  expect(codesOf(await readText(`All figures are in tps.\n\n${text}`))).toContain("assumed-unit");
 });

@@ -19,6 +19,8 @@ test.each([
 test.each([
   "I always discard the first run.",
   "No run failed.",
+  "Method: run each build four times, discard the first run, and keep the rest.",
+  "It also fixes a bug where the query results were incorrect.",
   "The patch makes the planner ignore the results of that check.",
 ])("prose that only tells a method raises none: %s", async (sentence) => {
   expect((await readText(`${RUNS}\n\n${sentence}`)).reading).toBe("sure");

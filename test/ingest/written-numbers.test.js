@@ -125,3 +125,11 @@ test.each([
 ])("a space may group digits in %j", async (text) => {
   expect((await readText(text)).runs.map(({ metrics }) => metrics.tps)).toEqual([11_010, 12_345]);
 });
+
+test.each(["Results in tps\nclients;master;patched", "clients;master throughput;patched throughput"])(
+  "rates between semicolons may be in thousands, under %j",
+  async (head) => {
+    const { runs } = await readText(`${head}\n8;41,300;44,950\n64;61,300;64,950`);
+    expect(runs.map(({ metrics }) => metrics.tps)).toEqual([41_300, 44_950, 61_300, 64_950]);
+  },
+);

@@ -402,7 +402,9 @@ function tableUnder(lines: readonly Line[], start: number, mostRows: number): Ma
   const units = unitsUnder(text, lines[start + 1]?.text ?? "");
   const { body, end } = bodyFrom(lines, start + (units.length > 0 ? 2 : 1), mostRows);
   // "repeat 1" under a few words is a label, if they are marked as a heading or a tool's output follows.
-  const isMarked = BULLET.test(head.text) || /^(?:#+|--+|=+>?|\*+) ?\w/.test(head.text);
+  const isMarked =
+    (BULLET.test(head.text) || /^(?:#+|--+|=+>?|\*+) ?\w/.test(head.text)) &&
+    /[a-z] \d\d?\W*$/i.test(body[0]?.line.text ?? "");
   if (body.length === 1 && !isSpaced && (isMarked || (lines[end] && startsOutput(lines, end)))) return undefined;
   // An underline is as long as its heading and unbroken, and a table's rule seldom is.
   const below = lines[start + 1]?.text.trim() ?? "";

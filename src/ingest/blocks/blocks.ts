@@ -88,7 +88,6 @@ const RULES: readonly Rule[] = [
   htmlTable,
   jsonTable,
   listBy(missingItemAt),
-
   groupedTable,
   delimitedTable,
   alignedTable,

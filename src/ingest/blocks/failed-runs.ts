@@ -84,7 +84,12 @@ export function withFailedRuns(blocks: readonly PlacedBlock[]): readonly PlacedB
         block,
         isIncomplete(above) && !label ? [] : [failedOutput(tool, line, `it says ${quoted(words)}`, label)],
       );
-    else if (termsOf(text).repeat && isRightBelow && leadsLike(text, above))
+    else if (
+      termsOf(text).repeat &&
+      isRightBelow &&
+      leadsLike(text, above) &&
+      !telling[at + 1]?.lines[0]?.text.startsWith(text)
+    )
       replaced.set(block, [failedOutput(tool, line, "its label has no result behind it", text)]);
     else if (opensRun(at) && (opensRun(at + 1) || (headingsLead && at === telling.length - 1)))
       replaced.set(block, [block, failedOutput(tool, line, "its heading has no result under it")]);

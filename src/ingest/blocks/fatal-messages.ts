@@ -1,6 +1,6 @@
 import { picked } from "../../base/collections.js";
 import { labelsBeside, toolRun } from "../formats/format.js";
-import { FATAL_MESSAGE } from "../lexicon/failures.js";
+import { FATAL_MESSAGE, FATAL_TO_STATEMENT } from "../lexicon/failures.js";
 import type { Line } from "../text/line.js";
 import type { PlacedBlock } from "./block.js";
 
@@ -12,21 +12,31 @@ export function failedOutput(tool: string, line: Line, failure: string, label?: 
 export const isIncomplete = (block: PlacedBlock | undefined): boolean =>
   block?.kind === "output" && block.runs.some(({ run }) => run.status === "incomplete");
 
+/** All that a program puts before its message: "psql:q.sql:5: ", "./bench.sh: line 14: 3133 ". A sentence has more. */
+const PREFIX = /^(?:\S+: +|line \d+: +\d+ )*$/;
+
+function isFatal({ text }: Line, above: PlacedBlock | undefined): boolean {
+  const timesStatements = above?.kind === "output" && above.runs[0]?.run.metrics.time_ms !== undefined;
+  const opening = text.slice(0, 300).trim();
+  const found = FATAL_MESSAGE.exec(opening) ?? (timesStatements ? FATAL_TO_STATEMENT.exec(opening) : null);
+  return found !== null && PREFIX.test(opening.slice(0, found.index));
+}
+
 /** In a log, a fatal message stands for a run, unless an output beside it has failed already or it follows every one. */
 export function withFatalMessages(blocks: readonly PlacedBlock[], tool: string): readonly PlacedBlock[] {
-  const isFatal = ({ text }: Line): boolean => FATAL_MESSAGE.test(text.slice(0, 300));
   const outputs = [...blocks.keys()].filter((at) => blocks[at]?.kind === "output");
   const failures = new Map(
     picked(outputs.entries(), ([place, at]) => {
       const next = outputs[place + 1];
-      // Below prose, a message is quoted for the reader.
-      const below = blocks.slice(at + 1, next);
-      const prose = below.findIndex(({ kind, lines }) => kind === "paragraph" && !lines.some(isFatal));
-      const block = below.slice(0, prose < 0 ? undefined : prose).find(({ lines }) => lines.some(isFatal));
-      const line = block?.lines.find(isFatal);
-      return block && line && !isIncomplete(blocks[at]) && !isIncomplete(blocks[next ?? -1])
-        ? ([block, failedOutput(tool, line, `line ${line.number} tells of a fatal error`)] as const)
-        : undefined;
+      if (isIncomplete(blocks[at]) || isIncomplete(blocks[next ?? -1])) return undefined;
+      for (const block of blocks.slice(at + 1, next)) {
+        const lines = block.kind === "code" ? block.lines : block.lines.slice(0, 1);
+        const line = lines.find((each) => isFatal(each, blocks[at]));
+        if (line) return [block, failedOutput(tool, line, `line ${line.number} tells of a fatal error`)] as const;
+        // Below prose, a message is quoted for the reader.
+        if (block.kind === "paragraph") break;
+      }
+      return undefined;
     }),
   );
   if (failures.size === 0 || (failures.size > 2 && failures.size === outputs.length)) return blocks;

@@ -54,7 +54,7 @@ export function markedHeading(lines: readonly Line[], at: number): Match {
   const text = whole.trim().slice(0, LONGEST);
   if (isRule(text) || (whole.length > LONGEST && !text.startsWith("#"))) return undefined;
   // "#1, master: 1213 tps" only numbers its run.
-  if (/^#\d{1,2}\b.*\d ?(?:[mnu]?s|k?tps)$/i.test(text)) return undefined;
+  if (namesBuild(/^#\d{1,2}\b([^:]+): +[\d.,]+ ?(?:[mnu]?s|k?tps)$/i.exec(text)?.[1] ?? "")) return undefined;
   const found = (style: string, words: string, end: number): Match => ({
     block: { kind: "heading", heading: { style, text: withoutMarkup(words), line, isMarked: true } },
     end,

@@ -9,6 +9,8 @@ export function withTimedCommands(blocks: readonly PlacedBlock[]): readonly Plac
   };
   if (!blocks.some((_, at) => timedAt(at)) || blocks.some((block) => block.kind === "shell" && block.command))
     return blocks;
+  // A command holds until the next, and must not reach an output that was not timed.
+  if (blocks.some(({ kind }, at) => kind === "output" && !timedAt(at) && !timedAt(at + 1))) return blocks;
   return blocks.flatMap((block, at): PlacedBlock[] => {
     const timed = timedAt(at + 1);
     const command = timed ? parseCommand(`$ ${timed}`, blocks[at + 1]?.lines[0]?.number ?? 0) : undefined;

@@ -1,7 +1,6 @@
 import type { Heading } from "../blocks/block.js";
 import { canNameBuild, isPatchFile, namesBuild } from "../lexicon/build-words.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
-
 import type { Label } from "./figure.js";
 
 export interface OpenHeading extends Heading {

@@ -119,8 +119,8 @@ class Walker {
     this.outline.notes.push(...findListedQueries(telling, this.outline.figures));
     if (!this.pins.lines.some(({ key }) => key === "build"))
       this.outline.notes.push(...quotedBuildNotes(telling, this.voice.file));
-    if (this.outline.figures.length > 0 && !this.pins.lines.some(({ key }) => key === undefined))
-      this.outline.notes.push(...withdrawalNotes(telling, this.voice.file).slice(0, 3));
+    if (this.outline.figures.length > 0)
+      for (const each of withdrawalNotes(telling, this.voice.file, this.pins)) this.outline.notes.push(each);
     findShownSettings(blocks, this.outline.figures);
     findReplays(this.outline.figures);
     findStashed(this.outline.figures);

@@ -15,7 +15,7 @@ export const areFlags = (cells: readonly string[]): boolean => cells.every((cell
 const STATUSES: { name: RegExp; fits?(cells: readonly string[]): boolean; fails(cell: string): boolean }[] = [
   { name: /^(?:ok|success)$/i, fails: (cell) => NO.test(cell) },
   {
-    name: /^(?:is[ _])?(?:valid|correct|verified|completed|finished|passed|succeeded)$/i,
+    name: /^(?:is[ _])?(?:valid|correct|completed|finished|passed|succeeded)$/i,
     fits: (cells) => cells.length > 0 && areFlags(cells),
     fails: (cell) => NO.test(cell),
   },
@@ -26,7 +26,7 @@ const STATUSES: { name: RegExp; fits?(cells: readonly string[]): boolean; fails(
     fails: (cell) => YES.test(cell),
   },
   {
-    name: /^(?:rc|ret(?:urn)?[ _]?(?:code|val)?)$/i,
+    name: /^(?:rc|ret(?:urn)?[ _]?(?:code|val))$/i,
     fits: (cells) => cells.some((cell) => Number(cell) === 0),
     fails: (cell) => /^-?[1-9]/.test(cell),
   },

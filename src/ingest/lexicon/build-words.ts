@@ -7,7 +7,7 @@ const BASELINE_WORDS = new Set(
 );
 const CHANGE_WORDS = new Set(
   `patch patched patches patchset fix fixed fixes after new branch pr mr modified proposed candidate optimized
-   optimised rewritten improved tuned experimental prototype poc wip treatment revert reverted`.split(/\s+/),
+   optimised improved tuned experimental prototype poc wip treatment revert reverted`.split(/\s+/),
 );
 /** These name a change only after "this", "the" and the like. */
 const OUR_WORK = new Set(

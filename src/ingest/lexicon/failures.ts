@@ -30,6 +30,10 @@ export function saysRunFailed(words: string): boolean {
 /** "exit code: 1" or "rc=1", as a pattern whose one group is the number. */
 export const EXIT_STATUS = String.raw`(?:exit(?:ed with)?(?:[ _]?(?:code|status))?|return code|rc(?= ?[:=]))(?: ?[:=] ?| )(\d{1,3})`;
 
-/** What the server, its clients and the shell print when a run cannot go on. Most errors are harmless: an opening DROP, a retry. */
+/** What the server, a client or the shell prints when no run can go on. */
 export const FATAL_MESSAGE =
-  /\bPANIC: |\bERROR: +(?:out of memory|canceling statement)|No space left on device|server closed the connection unexpectedly|\bRun was aborted\b|\bpgbench: (?:fatal|error): could not|pg_ctl: could not start|^Segmentation fault|: line \d+: +\d+ (?:Segmentation fault|Aborted)|\b(?:pgbench|psql|sysbench): (?:command not found|No such file)/;
+  /PANIC: |No space left on device|Run was aborted|pgbench: (?:fatal|error): could not|pg_ctl: could not start|(?:^|(?<=\d ))(?:Segmentation fault|Aborted +\(core)/;
+
+/** What ends a timed statement. Most errors are harmless: an opening DROP, a retry, a setting that one build lacks. */
+export const FATAL_TO_STATEMENT =
+  /ERROR: +(?:out of memory|canceling statement)|server closed the connection unexpectedly/;

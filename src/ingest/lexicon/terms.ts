@@ -58,8 +58,8 @@ const PERCENTILE = word(
 const LATENCY = word("latency|latencies|lat|response[ _]time");
 const THROUGHPUT = word("throughput");
 const LATENCY_RANK = word("med(?:ian)?|max(?:imum)?");
-const WARMUP = word("warm[ _-]?ups?|warming up|ramp[ _-]?up|dry[ _-]run(?=,? \\(?not counted|:?$)");
-const COUNT_QUALIFIER = word("peak|total|shared");
+const WARMUP = word("warm[ _-]?ups?|warming up");
+const COUNT_QUALIFIER = word("peak|total|shared|max");
 const TIME = word(
   "(?:(planning|plan|connection|cpu|user|sys|system|startup)[ _-]|(?:initial|execution|exec|total|elapsed|wall(?:[ -]clock)?|run|real)[ _-]?){0,2}(?:times?|timings?)|runtimes?|elapsed|duration|wall(?:[ -]clock)?",
 );
@@ -195,7 +195,8 @@ function statisticIn(rest: Remainder, hasMeasure: boolean): Terms["statistic"] {
         "side",
       )
       .replace(/(?<=faster|slower) by\b/gi, "")
-      .replace(/\d[ -]?min\b/g, "long"),
+      .replace(/\d[ -]?min\b/g, "long")
+      .replace(/\bmax(?=[ _]rss)/i, "peak"),
   );
   const areAlone = words.every(
     (each) =>
@@ -233,7 +234,6 @@ export const termsOf = memoised((label): Readonly<Terms> => {
       .replace(IDENTIFIER_RATE, "/s")
       .replace(UNIT_OF_TIME, (_, time, slashed, joined) => `${time} (${slashed ?? joined.toLowerCase()})`)
       .replace(FOREIGN_UNIT, (_, milliseconds) => (milliseconds ? " (ms)" : " (s)"))
-      .replace(/\bmax(?=[ _]rss)/i, "peak")
       .replace(/🥇|🥈|🥉|🏆/g, "")
       .replace(SPREAD_BESIDE, "")
       .replace(/(?<=\b[KMG]B)s\b/, "")
@@ -276,7 +276,12 @@ export const termsOf = memoised((label): Readonly<Terms> => {
   if (setting && !another && rest.take(/\(default\)/gi).length > 0) setting[1] += " (default)";
   const name = isLeftOver ? "" : nameIn(rest.text);
   const counted = distinct(rest.takeWords("counted"));
-  const qualifiers = counted.length > 0 ? rest.take(COUNT_QUALIFIER).map(([each]) => each.toLowerCase()) : [];
+  const qualifiers =
+    counted.length > 0
+      ? rest
+          .take(COUNT_QUALIFIER, ([each]) => !/max/i.test(each) || counted.includes("rss"))
+          .map(([each]) => each.toLowerCase())
+      : [];
   return {
     name,
     loads,

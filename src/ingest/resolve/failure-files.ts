@@ -1,7 +1,7 @@
 import { distinct, groupBy, groupsOf, picked } from "../../base/collections.js";
 import { baseName, folderOf } from "../../base/paths.js";
 import { asFailed } from "../figures/figure.js";
-import { FATAL_MESSAGE } from "../lexicon/failures.js";
+import { FATAL_MESSAGE, FATAL_TO_STATEMENT } from "../lexicon/failures.js";
 import type { Series } from "./series.js";
 import type { Leftovers } from "./unread.js";
 
@@ -23,15 +23,15 @@ export function endingIn(file: string, text: string): Ending | undefined {
       kind: "status",
       failure: /^[1-9]\d{0,2}$/.test(text.trim()) ? `its exit status is ${text.trim()}` : undefined,
     };
-  const at = text.split("\n").findIndex((line) => FATAL_MESSAGE.test(line));
+  const at = text.split("\n").findIndex((line) => FATAL_MESSAGE.test(line) || FATAL_TO_STATEMENT.test(line));
   return { kind: "errors", failure: at < 0 ? undefined : `line ${at + 1} of its standard error says so` };
 }
 
-/** Where every run has a failure of one kind, that is routine. */
+/** Where most runs have a file of one kind, and each tells of a failure, that is routine. */
 function unusual(leftovers: readonly Leftovers[], logs: number): Leftovers[] {
   const hasFailed = ({ ending }: Leftovers): boolean => ending?.failure !== undefined;
   return groupsOf(leftovers, ({ ending }) => ending?.kind).flatMap((same) =>
-    same.length >= logs && same.every(hasFailed) ? [] : same.filter(hasFailed),
+    2 * same.length > logs && same.every(hasFailed) ? [] : same.filter(hasFailed),
   );
 }
 

@@ -124,8 +124,9 @@ export function measurerFor(
     // A label further in than any that names a speed may name something else that was counted.
     const inner = said.slice(0, speaker ? said.indexOf(speaker) + Number(!namesSpeed(speaker)) : undefined);
     const title = inner.find(({ label }) => label.from === "heading")?.label;
-    const things = title && !own ? thingsCountedIn(title.text) : undefined;
-    if (title && things) return { measure: things, names: new Map([[title, ""]]) };
+    // It overrules the unit that an earlier table's title gave.
+    const things = title && !own && speaker && isOfFormer(passage, speaker.label.text) && thingsCountedIn(title.text);
+    if (things) return { measure: things };
     const isSpeed = own !== undefined && group.some(({ quantity }) => quantity && hasSpeedUnit(quantity));
     const counter = inner.find(
       ({ counted, label }) =>

@@ -5,7 +5,6 @@ import type { Note } from "../../model/schema/dataset.js";
 import { differAsBuilds, leaningOf, namesBuild, wordsOf } from "../lexicon/build-words.js";
 import { isWord } from "../lexicon/words.js";
 import { confirmable } from "../pins.js";
-
 import {
   buildsOf,
   cellSignature,

@@ -23,7 +23,6 @@ export function partsOf(file: string): { folders: string[]; stem: string } {
   const stem = (parts.pop() ?? "")
     .replace(EXTENSIONS, "")
     .replace(/(?<=\d)[._-](?:rerun|retry)$/, "")
-
     .replace(/^pgbench_log\.\d+$/, "pgbench_log")
     .replace(/(?<=[a-z\d])(?=(?:Run|Clients|Threads|Scale)\d)/g, "_");
   return { folders: parts, stem: stem === "-" ? "stdin" : stem };
@@ -120,22 +119,6 @@ function areStampedRuns(folders: readonly string[]): boolean {
   );
 }
 
-/** Beside "master.8.log", the dot of "v2.8.log" parts two fields too, and is no decimal point. Changes the paths. */
-function partAtDots(paths: readonly { stem: string }[]): void {
-  const mayBeDecimal = (fields: readonly string[], at: number): boolean =>
-    /(?<!^q\d*)\d$/i.test(fields[at - 1] ?? "") && /^\d(?!\d*clients?$)/.test(fields[at] ?? "");
-  const split = paths.map((path) => ({ path, fields: path.stem.split(".") }));
-  for (const alike of groupsOf(split, ({ fields }) => fields.length)) {
-    const areDecimal = alike[0].fields.map((_, at) => alike.every(({ fields }) => mayBeDecimal(fields, at)));
-    for (const { path } of alike) {
-      let at = 0;
-      path.stem = path.stem.replace(/\./g, (dot, place) =>
-        !areDecimal[++at] && /^\d\.\d$/.test(path.stem.slice(place - 1, place + 2)) ? "_" : dot,
-      );
-    }
-  }
-}
-
 /** Splits the names of files and folders into names, loads and repeats. */
 export function pathLabels(series: readonly Series[]): Map<string, PathLabels> {
   const paths = [...groupBy(series, ({ passage }) => passage.voice.file)].map(([file, own]) => ({
@@ -147,7 +130,7 @@ export function pathLabels(series: readonly Series[]): Map<string, PathLabels> {
   }));
   const [first] = paths;
   if (!first || paths.length < 2) return new Map();
-  partAtDots(paths);
+
   const parting = first.folders.findIndex((folder, depth) => paths.some(({ folders }) => folders[depth] !== folder));
   const common = parting < 0 ? first.folders.length : parting;
   // A number that only repeats the load that the runs state is no name.

@@ -161,13 +161,15 @@ export function fromContext(figure: Figure, measure: string | undefined): Spoken
   );
   const sentences = passage.nearby.flatMap((text) => sentencesOf(text).reverse()).map((text) => sentenceOf(text, keys));
   const [title] = sentences;
-  const things = title && !namesSpeed(title) ? thingsCountedIn(title.text) : undefined;
-  if (measure === undefined && things) return { counted: things };
+  const things = title && measure === undefined ? thingsCountedIn(title.text) : undefined;
+  if (things && !speedsIn(passage.voice, keys).some(({ unit }) => unit)) return { counted: things };
   const nearest = sentences.find(
     (said, at) => namesSpeed(said) || (namesCount(said) && (!command || at < CAPTION_SENTENCES)),
   );
   if (measure === undefined && nearest?.counted && !namesSpeed(nearest)) return { counted: nearest.counted.measure };
   const agrees = ({ unit }: Sentence): boolean => measure === undefined || (unit !== undefined && fits(measure, unit));
   const near = bearingOn(passage, sentences).filter(agrees);
-  return statedIn(near, figure) ?? fromAfar(figure, measure, near, speedsIn(passage.voice, keys).filter(agrees));
+  const said = statedIn(near, figure) ?? fromAfar(figure, measure, near, speedsIn(passage.voice, keys).filter(agrees));
+  // "Cache misses:" may head counts, or the times of that case.
+  return things && passage.kind === "table" ? { ...said, isAssumed: true } : said;
 }

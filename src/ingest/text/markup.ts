@@ -3,7 +3,7 @@ export function withoutMarkup(text: string): string {
   if (!/[[<*`\\]|(?<!\w)_|~~/.test(text)) return text;
   return text
     .replace(/(?<!~)~~(?=\w)[^~]{1,200}~~ (?=~?\d)/g, "")
-    .replace(/(!?)\[([^\][]{0,200})\]\([^()\s]{0,500}\)/g, (_, image, words) => (image ? "" : words))
+    .replace(/(?:!\[image\]|!?\[([^\][]{0,200})\])\([^()\s]{0,500}\)/gi, "$1")
     .replace(/<\/?(?:b|i|em|strong|code|summary|details|pre|p|sub|sup|br|h\d) ?\/?>/gi, " ")
     .replace(/\*\*|`|(?<!\w)__|__(?!\w)/g, "")
     .replace(/(?<![\w*])([*_])(?=\w)([^*]{1,200}?)(?<=\S)\1(?![\w*])/g, "$2")

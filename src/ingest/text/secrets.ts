@@ -11,7 +11,7 @@ const LEAD = new RegExp(
     // The shell's PWD is a path, and ODBC's Pwd a password.
     String.raw`\bpwd[ \t]{0,8}=(?![ \t]{0,8}(?:/|\$\(?pwd))[ \t]{0,8}`,
     String.raw`\\set \w{0,40}(?:passw(?:or)?d|pass|pwd?)[ \t]{1,8}`,
-    String.raw`--password[ \t]{1,8}(?![- \t])`,
+    String.raw`--(?:pgsql-|mysql-|db-)?password[ \t]{1,8}(?![- \t])`,
     String.raw`\b(?:setenv|ENV|setx(?: /M)?|set(?: -\w{1,3}){1,2}) "?(?:PGPASSWORD|\w{0,40}(?:passw(?:or)?d|_pass|dbpass))"? (?!=)|\bsshpass -p ?`,
     String.raw`password"?:[ \t]{1,8}(?=\S{1,256}(?:[ \t]{1,40}#|[ \t]{0,8}\r?$)|["'])`,
   ].join("|"),

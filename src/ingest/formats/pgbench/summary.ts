@@ -51,14 +51,15 @@ function isRestatedBelow(lines: readonly Line[], at: number, { name, prefix }: F
   return lines.slice(at + 1, end).some(({ text }) => text.startsWith("query mode:"));
 }
 
-/** The lines of a summary, and of what a script prints between two. */
-const BANNER_REACH = 30;
+/** Of one summary. */
+const MOST_LINES = 30;
 
-/** A banner that the next one follows, or that ends a log of whole outputs, is that of a run that died. `--version` prints another. */
-function hasOnlyStarted({ fields }: Printed, next: Field | undefined, above: readonly Line[]): boolean {
+/** In a log of whole outputs, one after the other, a banner with no summary is that of a run that died. `--version` prints another. */
+function hasOnlyStarted({ fields }: Printed, lines: readonly Line[], start: number): boolean {
   const banner = fields.get("banner");
   if (banner === undefined || /postgresql\)/i.test(banner)) return false;
-  return next ? next.value === banner : above.some(({ text }) => text.trim() === banner);
+  const above = lines.slice(Math.max(0, start - MOST_LINES), start).filter(({ text }) => text !== "");
+  return above.at(-1)?.text.startsWith("tps = ") === true && above.some(({ text }) => text.startsWith("query mode:"));
 }
 
 /** Reads one execution of pgbench, from whichever of its lines are there. */
@@ -96,7 +97,7 @@ export function readPgbench(lines: readonly Line[], start: number): Output | und
   }
   const isRun =
     printed.progress.length > 0 ||
-    hasOnlyStarted(printed, next?.field, lines.slice(Math.max(0, start - BANNER_REACH), start)) ||
+    hasOnlyStarted(printed, lines, start) ||
     (prefix && printed.fields.has("client aborted")) ||
     ["query mode", "refused", "gave up"].some((name) => printed.fields.has(name)) ||
     RESULTS.slice(0, 3).some((name) => printed.fields.has(name));
