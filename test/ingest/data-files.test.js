@@ -157,3 +157,9 @@ test("a filter knows a run that is numbered 0", async () => {
   const text = "iter,build,tps\n0,old,35.5\n1,old,11.5\n2,old,12.5\n0,new,28.5\n1,new,9.5\n2,new,9.75";
   expect(await cellsIn(text, { filter: ["run>0"] })).toEqual([{ old: [11.5, 12.5], new: [9.5, 9.75] }]);
 });
+
+test("a row of empty quoted cells is no failed run", async () => {
+  const rows = ["build,tps", "master,99.5", "master,98.5", "patch,79.5", "patch,78.5", ",", ","];
+  const { runs } = await readText(rows.map((row) => `"${row.replace(",", '";"')}"`).join("\n"));
+  expect(runs.map(({ metrics }) => metrics.tps)).toEqual([99.5, 98.5, 79.5, 78.5]);
+});

@@ -1,7 +1,8 @@
 import { leaningOf } from "./build-words.js";
 
 const CHANGE = `(?:patch(?:es|set)?|change(?:s|set)?|fix(?:es)?|commits?|PR|optimi[sz]ations?|series|branch|version|code|implementation|approach|algorithm|logic)`;
-const OURS = String.raw`(?:(?:the|this|my|these|those|that|our|your|both|all|attached|above|latest|proposed|v?\d[\w.]*) ){0,3}`;
+/** V8 unrolls a repeat of up to 3, and then takes five times as long to compile the cues. */
+const OURS = String.raw`(?:(?:the|this|my|these|those|that|our|your|both|all|attached|above|latest|proposed|v?\d[\w.]*) ){0,4}`;
 
 /** The phrases by which a sentence names a build. Longer ones come first. */
 const CUES = new RegExp(

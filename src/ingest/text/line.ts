@@ -13,7 +13,7 @@ export const LONG_LINE = 1000;
 /** Empty cells count as nothing, and so does a long row of dots or hashes. */
 export function isBlank(text: string): boolean {
   if (/^\s*(?:\.{8,}|#{8,})$/.test(text)) return true;
-  return !/[^\s,;]/.test(text);
+  return !/[^\s,;"]/.test(text) && !text.replaceAll('""', "").includes('"');
 }
 
 /** A line drawn with dashes or the like, as under a heading or in a table. */
