@@ -1,4 +1,4 @@
-import { namesSpeed, termsOf } from "./lexicon/terms.js";
+import { termsOf } from "./lexicon/terms.js";
 
 export type Decimal = "point" | "comma";
 
@@ -24,28 +24,31 @@ export function provenDecimal(lines: readonly { text: string }[]): Decimal | und
   return points === commas ? undefined : points > commas ? "point" : "comma";
 }
 
+const RATE = /[tq]ps|\/s|per.s|throughput/i;
+
 const namesTime = (text: string): boolean => {
   const { unit, measure = "" } = termsOf(text);
   return unit ? unit.kind === "time" : measure.endsWith("_ms");
 };
 
 /**
- * A spreadsheet saves with semicolons where the comma is its decimal mark. Only times are believed to have three
- * decimals, and not those of a column in which "11,990" stands beside "870".
+ * A spreadsheet saves with semicolons where the comma is its decimal mark. A rate or a count is as likely to be in
+ * thousands, and so is a column in which "11,990" stands beside "870".
  */
 function isCommaSheet(lines: readonly { text: string }[]): boolean {
   const top = lines.findIndex(({ text }) => /[^;=];+[^;]/.test(text));
   if (top < 0) return false;
-  const [head = [], ...rows] = lines
-    .slice(top)
-    .map(({ text }) => text.slice(0, 2000).replaceAll('"', "").split(/ ?; ?/));
+  const texts = lines.map(({ text }) => text.slice(0, 2000).replaceAll('"', ""));
+  const [head = [], ...rows] = texts.slice(top).map((text) => text.split(/ ?; ?/));
   const columns = head
     .map((name, at) => ({ name, cells: rows.map((row) => row[at] ?? "") }))
     .filter(({ cells }) => cells.some((cell) => /^\d{1,3},\d{3}$/.test(cell)));
-  const isTitledTime = (): boolean => lines.slice(0, Math.min(top, 3)).some(({ text }) => namesTime(text));
-  const holdsTimes = (name: string): boolean => (namesSpeed(termsOf(name)) ? namesTime(name) : isTitledTime());
+  const isInThousands = ({ name, cells }: (typeof columns)[number]): boolean =>
+    RATE.test(name) || cells.some((cell) => /^[1-9]\d{0,2}$/.test(cell));
+  if (columns.length === 0 || columns.some(isInThousands)) return false;
+  const titles = texts.slice(0, Math.min(top, 3));
   return (
-    columns.length > 0 &&
-    columns.every(({ name, cells }) => holdsTimes(name) && !cells.some((cell) => /^\d{3}$/.test(cell)))
+    [...titles, ...columns.map(({ name }) => name)].some(namesTime) ||
+    !(texts.some((text) => RATE.test(text)) || columns.some(({ name }) => termsOf(name).counted))
   );
 }

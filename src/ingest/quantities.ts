@@ -69,7 +69,7 @@ export interface Lexer {
 
 const DIGITS = String.raw`\d{1,3}(?:_\d{3}){1,4}(?= ?${UNIT})|\d{1,18}(?:[.,'’]\d{1,20}){0,5}(?:e[+-]?\d{1,2})?|\.\d{1,20}`;
 /** "12 345 tps" is one number. After a word that takes a number, or without a unit or a decimal part, it is two. */
-const SPACED = String.raw`(?<!(?:\d|pg|postgres\w{0,2}|version|run|(?<!the )patch|clients?|test) )(?:\d{1,3}(?: \d{3}){1,3}(?:[.,]\d{1,9})?(?= ?${UNIT})|(?<=[:=] {1,9})\d\d? \d{3}(?:[.,]\d{1,9})?(?! ?\d)|^\d\d? \d{3}(?= \(\d\d? \d{3}\))|(?<=\()\d\d? \d{3}(?=\)))`;
+const SPACED = String.raw`(?<!(?:\d|pg|postgres\w{0,2}|version|run|(?<!the )patch|clients?|test) )(?!(?<=patch )\d )(?:\d{1,3}(?: \d{3}){1,3}(?:[.,]\d{1,9})?(?= ?${UNIT})|(?<=[:=] {1,9})\d\d? \d{3}(?:[.,]\d{1,9})?(?! ?\d)|^\d\d? \d{3}(?= \(\d\d? \d{3}\))|(?<=\()\d\d? \d{3}(?=\)))`;
 /** In a column of times, "s" may be padded to stand under the end of "ms". */
 const PADDING = String.raw` {3,4}(?=[mnuµ]?s(?:$|\s\s| \())`;
 const QUANTITY = new RegExp(

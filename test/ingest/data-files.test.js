@@ -128,19 +128,16 @@ test("systems whose figures lie ten thousand times apart are compared in doubt",
   expect(notes).toMatchObject([{ message: expect.stringContaining("as far apart as") }]);
 });
 
-test.each(["NULL", "\\N", "none", "NaN", "-1", "0"])(
-  "%s stands for a setting that the baseline lacks",
-  async (blank) => {
-    const rows = [
-      ["master", blank, 500],
-      ["patched", 32, 550],
-      ["patched", 256, 650],
-    ].flatMap(([build, size, tps]) => [1, 2].map((run) => `${build},${size},${tps + run}.5`));
-    expect(await cellsIn(["branch,batch_size,tps", ...rows].join("\n"))).toEqual([
-      { master: [501.5, 502.5], "patched, batch_size=32": [551.5, 552.5], "patched, batch_size=256": [651.5, 652.5] },
-    ]);
-  },
-);
+test.each(["NULL", "\\N", "none", "NaN", "-1"])("%s stands for a setting that the baseline lacks", async (blank) => {
+  const rows = [
+    ["master", blank, 500],
+    ["patched", 32, 550],
+    ["patched", 256, 650],
+  ].flatMap(([build, size, tps]) => [1, 2].map((run) => `${build},${size},${tps + run}.5`));
+  expect(await cellsIn(["branch,batch_size,tps", ...rows].join("\n"))).toEqual([
+    { master: [501.5, 502.5], "patched, batch_size=32": [551.5, 552.5], "patched, batch_size=256": [651.5, 652.5] },
+  ]);
+});
 
 test("the index that pandas saved parts no repeats", async () => {
   const text =
@@ -162,4 +159,13 @@ test("a row of empty quoted cells is no failed run", async () => {
   const rows = ["build,tps", "master,99.5", "master,98.5", "patch,79.5", "patch,78.5", ",", ","];
   const { runs } = await readText(rows.map((row) => `"${row.replace(",", '";"')}"`).join("\n"));
   expect(runs.map(({ metrics }) => metrics.tps)).toEqual([99.5, 98.5, 79.5, 78.5]);
+});
+
+test("0 is a setting's value, so runs with other values are not compared with it", async () => {
+  const text = "build,partitions,tps\nmaster,0,1200\nmaster,0,1210\npatched,100,700\npatched,100,710";
+  expect(await cellsIn(`${text}\npatched,1000,400\npatched,1000,410`)).toEqual([
+    { master: [1200, 1210] },
+    { patched: [700, 710] },
+    { patched: [400, 410] },
+  ]);
 });

@@ -127,3 +127,35 @@ test.each(Object.keys(LISTS))("a word stands for a failed run anywhere in %s", a
       expect(statusesOf(dataset, "patched").sort(), patched).toEqual(ONE_DEAD);
     }
 });
+
+const timings = (...times) => times.map((time) => `Time: ${time} ms\n`).join("");
+
+test.each([
+  "Segmentation fault reported last week is fixed in this version too.",
+  "No space left on device errors are gone, as it spills less.",
+  "Fixes: PANIC: stuck spinlock detected",
+  "Before the fix:\n\nERROR:  out of memory",
+  "## Original bug\n```\nERROR:  out of memory\n```",
+])("%j below the results tells of no failed run", async (ending) => {
+  const text = `master:\n${timings(120.1, 121.2)}\npatched:\n${timings(110.1, 111.2)}\n${ending}\n`;
+  expect((await readText(text)).runs.map(({ status }) => status)).toEqual(Array(4).fill("complete"));
+});
+
+test("a remark between a banner and its summary fails no run", async () => {
+  const text = MASTER.replaceAll(/^pgbench \(.*\n/gm, "").replaceAll(
+    /^transaction type/gm,
+    "pgbench (15.4)\n[snip]\n$&",
+  );
+  expect(text.match(/\[snip\]/g)).toHaveLength(3);
+  expect((await readText(text)).runs.map(({ status }) => status)).toEqual(Array(3).fill("complete"));
+});
+
+test.each([
+  (build, time) => `${build}:\nsuccess\n${time}.1 ms\n${time}.3 ms\nfailure\n2${time}.1 ms\n2${time}.3 ms\n\n`,
+  (build, time) => `${build}: lock timeout, ${time}0 ms, ${time}1 ms\n`,
+  (build, time) => `${build}: aborted, ${time}00 tps, ${time}.6 ms\n`,
+])("a case that is named after a failure is no failed run (%#)", async (written) => {
+  const { runs } = await readText(written("master", 12) + written("patched", 11));
+  expect(new Set(runs.map(({ status }) => status))).toEqual(new Set(["complete"]));
+  expect(new Set(runs.map(({ build }) => build)).size).toBe(2);
+});

@@ -54,3 +54,8 @@ test("a run whose requests mostly failed is no result", async () => {
   const { runs } = await readText(`master:\n${older(300.25)}\npatched:\n${older(940.5, "90.00% ✓ 8100 ✗ 900")}`);
   expect(runs.map(({ status }) => status)).toEqual(["complete", "incomplete"]);
 });
+
+test("a tick before a heading is none of k6's checks", async () => {
+  const { runs } = await readText(`✓ master\n${older(300.5)}\n✓ patched\n${older(330.5)}`);
+  expect(runs.map(({ build }) => build)).toEqual(["✓ master", "✓ patched"]);
+});

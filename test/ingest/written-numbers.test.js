@@ -133,3 +133,31 @@ test.each(["Results in tps\nclients;master;patched", "clients;master throughput;
     expect(runs.map(({ metrics }) => metrics.tps)).toEqual([41_300, 44_950, 61_300, 64_950]);
   },
 );
+
+test.each([
+  ["build      tps\nmaster     98 101 102\npatched    99 104 105", [98, 101, 102, 99, 104, 105]],
+  ["io_uring:  1200  1250  1300\nmaster:    1000  1010  1020", [1200, 1250, 1300, 1000, 1010, 1020]],
+])("the figures of %j are repeats", async (text, rates) => {
+  const { runs } = await readText(`Results in tps:\n\n${text}`);
+  expect(runs.map(({ metrics }) => metrics.tps)).toEqual(rates);
+  expect(new Set(runs.map(({ cell }) => cell)).size).toBe(1);
+  expect(runs.filter(({ build }) => build === "master").length).toBeGreaterThan(1);
+});
+
+test("a patch's number is no part of its figure", async () => {
+  const { runs } = await readText("master 120 ms\nwith the patch 1 110 ms\nwith the patch 2 105 ms");
+  expect(runs.map(({ metrics }) => metrics.time_ms)).toEqual([120, 110, 105]);
+});
+
+test.each([
+  ["build;time_ms;stddev\nmaster;12,345;1,092\npatched;11,345;1,122", [12.345, 11.345]],
+  ["build;time_s;size_mb\nmaster;1,250;1,250\npatched;1,125;1,125", [1250, 1125]],
+  ["build;time_ms\nmaster;1,345\npatched;95", [1345, 95]],
+])("between semicolons, the times of %j are %j ms", async (text, times) => {
+  expect((await readText(text)).runs.map(({ metrics }) => metrics.time_ms)).toEqual(times);
+});
+
+test("a size that says what it measures is no part of the build's name", async () => {
+  const { runs } = await readText("master rss 512MB tps=1200\nmaster rss 515MB tps=1210\npatched rss 400MB tps=1300");
+  expect(new Set(runs.map(({ build }) => build))).toEqual(new Set(["master", "patched"]));
+});

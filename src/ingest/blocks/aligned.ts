@@ -73,6 +73,12 @@ export function headedTable(lines: readonly Line[], start: number): Match {
   return isCut ? tableUnder(lines, start, Number.POSITIVE_INFINITY) : opening;
 }
 
+/** Bare numbers that lie close together are results, whatever heads them. */
+function areAlike(listed: string): boolean {
+  const numbers = listed.trim().split(/ +/).map(Number);
+  return Math.max(...numbers) < 1.5 * Math.min(...numbers);
+}
+
 function tableUnder(lines: readonly Line[], start: number, mostRows: number): Match {
   const head = lines[start] as Line;
   // A unit that stands apart at its end is that of all figures.
@@ -84,7 +90,9 @@ function tableUnder(lines: readonly Line[], start: number, mostRows: number): Ma
   // Bars may part the names alone.
   const text = (isShared ? head.text.slice(0, -apart.length) : head.text)
     .replaceAll(" | ", "   ")
-    .replace(/^([\w ]{1,30}):(?=(?: +\d+[a-z]{0,2}){3,}$)/i, (corner, name) => (namesSteps(name) ? `${name} ` : corner))
+    .replace(/^([\w ]{1,30}):(?=((?: +\d+[a-z]{0,2}){3,})$)/i, (corner, name, steps) =>
+      namesSteps(name) && !areAlike(steps) ? `${name} ` : corner,
+    )
     // Gmail writes each bold name between stars.
     .replace(/^(?:\*[^*]{1,40}\* ){1,30}\*[^*]{1,40}\*$/, (names) => names.slice(1, -1).replaceAll("* *", "  "))
     .replace(/^\s*# (?=(\S+))/, (mark, word) =>

@@ -225,10 +225,8 @@ export function queryResult(lines: readonly Line[], start: number): Match {
   if (shown) return { block: { kind: "code", shown }, end: end + 1 };
   // Only pg_settings may be so long, and it holds no builds whatever its words.
   const isLong = end > start + MOST_ROWS;
-  const rows = isLong ? [] : lines.slice(start + 2, end).map(({ text }) => text);
-  const isBuildsRow = (text: string): boolean => namesBuild(/^([^|]{1,30})\| +\d/.exec(text)?.[1] ?? "");
   const hasBuilds =
-    rows.some((text) => /(?<!post)master|(?<!dis)patch/i.test(text)) || (rows.length > 1 && rows.every(isBuildsRow));
+    !isLong && lines.slice(start + 2, end).some(({ text }) => /(?<!post)master|(?<!dis)patch|^ head +\|/i.test(text));
   return hasBuilds ? undefined : { block: { kind: "code" }, end: end + 1 };
 }
 

@@ -13,7 +13,7 @@ export const isIncomplete = (block: PlacedBlock | undefined): boolean =>
   block?.kind === "output" && block.runs.some(({ run }) => run.status === "incomplete");
 
 /** All that a program puts before its message: "psql:q.sql:5: ", "./bench.sh: line 14: 3133 ". A sentence has more. */
-const PREFIX = /^(?:\S+: +|line \d+: +\d+ )*$/;
+const PREFIX = /^(?:(?![A-Z][a-z])\S+: +|line \d+: +\d+ )*$/;
 
 function isFatal({ text }: Line, above: PlacedBlock | undefined): boolean {
   const timesStatements = above?.kind === "output" && above.runs[0]?.run.metrics.time_ms !== undefined;
@@ -22,19 +22,26 @@ function isFatal({ text }: Line, above: PlacedBlock | undefined): boolean {
   return found !== null && PREFIX.test(opening.slice(0, found.index));
 }
 
+/** Below prose, or set off from its heading, a message is quoted for the reader. */
+function introducesQuotation({ kind, lines }: PlacedBlock, next: PlacedBlock | undefined): boolean {
+  const [below] = next?.lines ?? [];
+  const isSetOff = below?.number !== (lines.at(-1)?.number ?? 0) + 1 || below.text.startsWith("```");
+  return kind === "paragraph" || (kind === "heading" && isSetOff);
+}
+
 /** In a log, a fatal message stands for a run, unless an output beside it has failed already or it follows every one. */
 export function withFatalMessages(blocks: readonly PlacedBlock[], tool: string): readonly PlacedBlock[] {
   const outputs = [...blocks.keys()].filter((at) => blocks[at]?.kind === "output");
   const failures = new Map(
-    picked(outputs.entries(), ([place, at]) => {
-      const next = outputs[place + 1];
+    picked(outputs.entries(), ([order, at]) => {
+      const next = outputs[order + 1];
       if (isIncomplete(blocks[at]) || isIncomplete(blocks[next ?? -1])) return undefined;
-      for (const block of blocks.slice(at + 1, next)) {
+      const between = blocks.slice(at + 1, next);
+      for (const [place, block] of between.entries()) {
         const lines = block.kind === "code" ? block.lines : block.lines.slice(0, 1);
         const line = lines.find((each) => isFatal(each, blocks[at]));
         if (line) return [block, failedOutput(tool, line, `line ${line.number} tells of a fatal error`)] as const;
-        // Below prose, a message is quoted for the reader.
-        if (block.kind === "paragraph") break;
+        if (introducesQuotation(block, between[place + 1])) break;
       }
       return undefined;
     }),

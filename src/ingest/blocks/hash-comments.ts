@@ -29,6 +29,9 @@ export function withEchoedComments(blocks: readonly PlacedBlock[]): readonly Pla
   const pairs = picked(telling.entries(), ([at, above]) => {
     const below = telling[at + 1];
     const isPair = above.kind === "heading" && !above.heading.isMarked && below?.kind === "heading";
+    // Right under a "#" heading, a plain line only remarks on it.
+    const before = telling[at - 1];
+    if (before?.kind === "heading" && before.heading.style.startsWith("#")) return undefined;
     return isPair && below.heading.style.startsWith("#") ? { above, text: below.heading.text } : undefined;
   });
   const recurring = groupsOf(pairs, ({ text }) => text).filter(({ length }) => length > 1);

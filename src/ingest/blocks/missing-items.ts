@@ -1,5 +1,8 @@
 // The lines of a list that stand for a run with no figure.
+
+import { namesBuild } from "../lexicon/build-words.js";
 import { reportsFailure, saysFailure } from "../lexicon/failures.js";
+import { namesSpeed, termsOf } from "../lexicon/terms.js";
 import { hasWord } from "../lexicon/words.js";
 import type { Lexer } from "../quantities.js";
 import type { Line } from "../text/line.js";
@@ -17,12 +20,19 @@ const isFailure = (words: string): boolean => saysFailure(words) || /^tps ?=$/i.
 
 const BARE_FIGURE = /^\s*~?\d[\d.,]{2,20} ?(?:k?tps|m?s)?$/i;
 
+/** Below the figures of "success" or "committed", "failure" or "aborted" heads the next case. */
+function isUnderCase(lines: readonly Line[], at: number): boolean {
+  const top = lines.slice(Math.max(0, at - 20), at).findLast(({ text }) => !BARE_FIGURE.test(text))?.text ?? "";
+  return /^\s*[a-z ]{1,30}$/i.test(top) && !namesBuild(top) && !saysFailure(top.trim()) && !namesSpeed(termsOf(top));
+}
+
 /** "crashed" alone, as one of the lines of a column of bare figures. */
 function failedLineAt(lines: readonly Line[], at: number): Item | undefined {
   const [above = "", words = "", below = ""] = [-1, 0, 1].map((step) => lines[at + step]?.text.slice(0, 40).trim());
   const isListed = BARE_FIGURE.test(above) || (above.endsWith(":") && BARE_FIGURE.test(below));
   // Above a figure, "timeout" may be its heading.
-  return isListed && (BARE_FIGURE.test(below) ? reportsFailure(words) : saysFailure(words) && below === "")
+  const isFailed = isListed && (BARE_FIGURE.test(below) ? reportsFailure(words) : saysFailure(words) && below === "");
+  return isFailed && !isUnderCase(lines, at)
     ? { line: lines[at] as Line, text: "", quantities: [], failures: [words] }
     : undefined;
 }

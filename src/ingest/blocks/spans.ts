@@ -64,10 +64,16 @@ export function rowSpans(text: string, keepsWords = false): Span[] {
   });
 }
 
+/** Numbers as alike as "98 101 102" are repeats. */
+function hasGroupedDigits(cell: string): boolean {
+  const groups = /^(\d\d?(?: \d{3})+)(?:[.,]\d+)?(?: [a-z]+)?$/i.exec(cell)?.[1]?.split(" ") ?? [];
+  return groups.slice(1).some((group) => group.startsWith("0") || Number(group) > 2 * Number(groups[0]));
+}
+
 /** A row with a figure such as "12 345", if its wide gaps alone give a cell for each word of the head. */
 export function groupedSpans(text: string, head: string): Span[] | undefined {
   const cells = /\d \d{3}/.test(text) ? spans(text, WIDE_GAPS) : [];
-  const isGrouped = cells.slice(1).some((cell) => /^\d\d?(?: \d{3})+(?:[.,]\d+)?(?: [a-z]+)?$/i.test(cell.text));
+  const isGrouped = cells.slice(1).some(({ text }) => hasGroupedDigits(text));
   const counts = [WIDE_GAPS, WORDS].map((gaps) => (isGrouped ? spans(head, gaps).length : 0));
   return isGrouped && counts.every((count) => count === cells.length) ? cells : undefined;
 }

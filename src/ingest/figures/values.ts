@@ -143,8 +143,9 @@ export function valuesIn(
         !namesBuild(after.replace(/\(.*/, ""))
       )
         return;
-      // Before the line's speed, so does any size.
-      const isBeforeSpeed = index < firstSpeed || /^[^=:]*\btps ?=/i.test(after);
+      // Before the line's speed, so does a size, unless it says what it measures.
+      const isBeforeSpeed =
+        index < firstSpeed || (/^[^=:]*\btps ?=/i.test(after) && !/\b(?:rss|wal|mem\w*|used) $/i.test(before));
       if (unit.kind !== "size" || previous || !isBeforeSpeed || /:\s*~?$/.test(before)) values.push(quantity);
       return;
     }

@@ -4,7 +4,8 @@ import { endOf, type Format, printedNumber, toolRun, withoutUndefined } from "./
 /** k6 pads each metric's name with dots. A threshold puts its mark before the name. */
 const METRIC = /^\s*(?:[✓✗] )?([a-z]\w*|\{ [^{}]+ \})\.{2,}: /;
 /** From version 1.0 the metrics stand in groups. */
-const GROUP = /^\s*(?:█ TOTAL RESULTS|CUSTOM|HTTP|EXECUTION|NETWORK|BROWSER|GRPC|WEBSOCKET|WEB_VITALS|[✓✗↳] .*)?$/;
+const GROUP =
+  /^\s*(?:█ TOTAL RESULTS|CUSTOM|HTTP|EXECUTION|NETWORK|BROWSER|GRPC|WEBSOCKET|WEB_VITALS|(?<= {2})[✓✗↳] .*)?$/;
 const MOST_LINES = 200;
 
 /** k6's summary. Its rate is that of the requests, or of the iterations where a test speaks SQL and makes none. */

@@ -32,7 +32,7 @@ export const EXIT_STATUS = String.raw`(?:exit(?:ed with)?(?:[ _]?(?:code|status)
 
 /** What the server, a client or the shell prints when no run can go on. */
 export const FATAL_MESSAGE =
-  /PANIC: |No space left on device|Run was aborted|pgbench: (?:fatal|error): could not|pg_ctl: could not start|(?:^|(?<=\d ))(?:Segmentation fault|Aborted +\(core)/;
+  /PANIC: |No space left on device(?! [a-z])|Run was aborted|pgbench: (?:fatal|error): could not|pg_ctl: could not start|(?:^|(?<=\d ))(?:Segmentation fault(?! [a-z])|Aborted +\(core)/;
 
 /** What ends a timed statement. Most errors are harmless: an opening DROP, a retry, a setting that one build lacks. */
 export const FATAL_TO_STATEMENT =

@@ -86,7 +86,7 @@ function byBaseline(names: readonly string[]): Split | undefined {
 function clarityOf(name: string, part: string, isFirst: boolean): number {
   const at = isFirst ? name.indexOf(part) + part.length : name.lastIndexOf(part);
   const gap = (isFirst ? /^\W*/.exec(name.slice(at)) : /\W*$/.exec(name.slice(0, at)))?.[0] ?? "";
-  return /[,;:/()]| - /.test(gap) ? 2 : Number(gap.includes(" "));
+  return /[,;:/]| - /.test(gap) ? 2 : Number(gap.includes(" "));
 }
 
 /** Names that hold every pairing of some first and last tokens are two axes. */

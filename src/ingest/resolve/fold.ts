@@ -39,7 +39,7 @@ function belongsToBuild(facets: [KeyedFacet, ...KeyedFacet[]], values: Values, b
   }
   // A script must write something for a setting that the baseline lacks.
   const isPlaceholder = (value: string): boolean =>
-    /^(?:none|null|nan|\\N|-1|0)$/i.test(value) &&
+    /^(?:none|null|nan|\\N|-1)$/i.test(value) &&
     perBuild.every(([build, own]) => build === baseline || !own.includes(value));
   const isUnstated = values.get(baseline)?.every((value) => value === undefined || isPlaceholder(value)) === true;
   if (isSetting(sample) && kind === "name") return isUnstated || (followsBuild && !hasWord("workloadKey", key));

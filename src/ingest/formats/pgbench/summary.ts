@@ -59,6 +59,8 @@ function hasOnlyStarted({ fields }: Printed, lines: readonly Line[], start: numb
   const banner = fields.get("banner");
   if (banner === undefined || /postgresql\)/i.test(banner)) return false;
   const above = lines.slice(Math.max(0, start - MOST_LINES), start).filter(({ text }) => text !== "");
+  const below = lines.slice(start + 1, start + MOST_LINES).find(({ text }) => /^(?:pgbench \(|tps = )/.test(text));
+  if (below?.text.startsWith("tps")) return false;
   return above.at(-1)?.text.startsWith("tps = ") === true && above.some(({ text }) => text.startsWith("query mode:"));
 }
 
