@@ -156,6 +156,13 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     expect(await agreed(page, GRID)).toMatchObject({ reading: "sure", runs: { 0: { build: "red" } } });
   });
 
+  test("a doubt with no other answer can be confirmed", async () => {
+    const text = "master: 12.1 s, 12.3 s\npatched: 11.2 s, 4.1 s\n\nThe last run failed because the disk filled up.\n";
+    const page = await pasted(text);
+    await press(page, "The reading is right");
+    expect(await agreed(page, text)).toMatchObject({ reading: "sure", runs: { length: 4 } });
+  });
+
   test("refused numbers can be labelled by hand", async () => {
     const text = "We saw 41 at first, and 52 on Monday.\n";
     const page = await pasted(text);
