@@ -160,7 +160,8 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     const text = "master: 12.1 s, 12.3 s\npatched: 11.2 s, 4.1 s\n\nThe last run failed because the disk filled up.\n";
     const page = await pasted(text);
     await press(page, "The reading is right");
-    expect(await agreed(page, text)).toMatchObject({ reading: "sure", runs: { length: 4 } });
+        const { reading, runs } = await agreed(page, text);
+    expect([reading, runs.length]).toEqual(["sure", 4]);
   });
 
   test("refused numbers can be labelled by hand", async () => {
