@@ -157,10 +157,10 @@ describe.skipIf(!executablePath)("in Chromium", () => {
   });
 
   test("a doubt with no other answer can be confirmed", async () => {
-    const text = "master: 12.1 s, 12.3 s\npatched: 11.2 s, 4.1 s\n\nThe last run failed because the disk filled up.\n";
+    const text = "master: 12.1 s, 12.3 s\npatched: 11.2 s, 9.8 s\n\nThe last run failed because the disk filled up.\n";
     const page = await pasted(text);
     await press(page, "The reading is right");
-        const { reading, runs } = await agreed(page, text);
+    const { reading, runs } = await agreed(page, text);
     expect([reading, runs.length]).toEqual(["sure", 4]);
   });
 
