@@ -41,6 +41,7 @@ test.each([
     "an echo of the next line's label",
     [1, 2, 3].map((run) => `run ${run}\nrun ${run} ${tpsLine(5000 + run)}`).join(""),
   ],
+  ["the banner of each run's warm-up", [1, 2, 3].map((run) => `pgbench (15.4)\n${log(5000.5 + run)}`).join("")],
   ["an error of the set-up", `pg_ctl: could not start server\n${MASTER}`],
 ])("%s is no failed run", async (_, text) => {
   expect((await readText(text)).runs.map(({ status }) => status)).toEqual(["complete", "complete", "complete"]);

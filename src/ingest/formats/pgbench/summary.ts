@@ -61,6 +61,9 @@ function hasOnlyStarted({ fields }: Printed, lines: readonly Line[], start: numb
   const above = lines.slice(Math.max(0, start - MOST_LINES), start).filter(({ text }) => text !== "");
   const below = lines.slice(start + 1, start + MOST_LINES).find(({ text }) => /^(?:pgbench \(|tps = )/.test(text));
   if (below?.text.startsWith("tps")) return false;
+  // Where the last run had two banners as well, each has a warm-up whose summary was thrown away.
+  const banners = above.map(({ text }) => text.startsWith("pgbench ("));
+  if (below && banners[banners.lastIndexOf(true) - 1]) return false;
   return above.at(-1)?.text.startsWith("tps = ") === true && above.some(({ text }) => text.startsWith("query mode:"));
 }
 
