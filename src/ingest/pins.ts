@@ -24,6 +24,7 @@ export interface LinePin {
 
 const AT_LINES = /^(?:(.*\D.*?):)?(\d+)(?:-(\d+))?(?:@([^=]+))?=(?:ignore|([^:=]+):(.+))$/;
 const CONFIRMS = /^(?:(.*\D.*?):)?(\d+)=confirm$/;
+const CONFIRMATION = "The reading is right";
 const AS_COLUMN: Partial<Record<Role, ColumnRole>> = {
   config: "label",
   measure: "value",
@@ -43,7 +44,7 @@ export function confirmable(message: string, remedy: string, { file, line = 1 }:
       `${remedy} If the reading is right, pass --pin ${shellQuote(`${baseName(file)}:${line}=confirm`)}.`,
       { file, line },
     ),
-    choices: [{ label: "The reading is right", flags: ["--pin", `${file}:${line}=confirm`] }],
+    choices: [{ label: CONFIRMATION, flags: ["--pin", `${file}:${line}=confirm`] }],
   };
 }
 
@@ -131,7 +132,7 @@ export class Pins {
 
   /** A confirmation that fits no doubt is no error, since a doubt may come and go with the figures. */
   settles({ file = "", line, choices }: Note): boolean {
-    const isAsked = choices?.some(({ flags: [, pin = ""] }) => CONFIRMS.test(pin)) ?? false;
+    const isAsked = choices?.some(({ label }) => label === CONFIRMATION) ?? false;
     return isAsked && this.confirmed.some((pin) => pin.line === line && isIn(pin.file, file));
   }
 

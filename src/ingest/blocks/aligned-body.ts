@@ -8,7 +8,7 @@ import type { Row } from "./block.js";
 import { EMPTY_CELL, isFigureCell, isHead } from "./cells.js";
 import { isNoise } from "./code.js";
 import { isShortLabel } from "./headings.js";
-import { isChange, isFilled, nearest, rowSpans, type Span, spans, WORDS, wideCells } from "./spans.js";
+import { isChange, isFilled, nearest, rowSpans, type Span, spansIn, WORDS, wideCells } from "./spans.js";
 
 /** A row whose every run failed has no figure. */
 function isFailedRow(text: string): boolean {
@@ -93,7 +93,7 @@ export function bodyFrom(
 /** A long label leaves only one space before its first figure, which still stands in its column. */
 function withLabelCut(cells: Span[], [, column]: readonly Span[]): Span[] {
   const [first, ...rest] = cells;
-  const figure = first && spans(first.text, WORDS, first.from).slice(1).at(-1);
+  const figure = first && spansIn(first.text, WORDS, first.from).slice(1).at(-1);
   if (!first || !figure || !column || !isFigureCell(figure.text) || figure.to <= column.from) return cells;
   return [{ ...first, text: first.text.slice(0, -figure.text.length).trim(), to: figure.from - 1 }, figure, ...rest];
 }

@@ -6,11 +6,11 @@ import { LONG_LINE } from "../text/line.js";
 import { cleanCell } from "../text/markup.js";
 import { isFigureCell, isKnownHead } from "./cells.js";
 import { grouped } from "./heads.js";
-import { isChange, nearest, type Span, spans, WIDE_GAPS, WORDS } from "./spans.js";
+import { isChange, nearest, type Span, spansIn, WIDE_GAPS, WORDS } from "./spans.js";
 
 /** The head's names for the body's columns: by count if that fits, else by position, else by which words hold together. */
 export function namesFor(text: string, columns: readonly Span[]): string[] | undefined {
-  const [wide, words] = [spans(text, WIDE_GAPS), spans(text, WORDS)];
+  const [wide, words] = [spansIn(text, WIDE_GAPS), spansIn(text, WORDS)];
   // Changes and remarks in brackets at the end of a row may have no name.
   const changes =
     columns.length -
@@ -92,13 +92,13 @@ function leadingPhrase(words: readonly string[], count: number): string[] | unde
 
 /** A second row of a head that holds only units, at most one for each name. */
 export function unitsUnder(head: string, below: string): Span[] {
-  const units = (/\d/.test(below) || below.length > LONG_LINE ? [] : spans(below, WIDE_GAPS)).map((span) => ({
+  const units = (/\d/.test(below) || below.length > LONG_LINE ? [] : spansIn(below, WIDE_GAPS)).map((span) => ({
     ...span,
     text: span.text.replace(/^[([](.*)[)\]]$/, "$1"),
   }));
   const areUnits = units.length > 1 && units.every(({ text }) => unitNamed(text));
   return areUnits &&
-    units.length <= spans(head, WIDE_GAPS).length &&
+    units.length <= spansIn(head, WIDE_GAPS).length &&
     !/^\S/.test(below) &&
     distinct(units.map(({ text }) => text).filter((text) => text !== "%")).length === 1
     ? units

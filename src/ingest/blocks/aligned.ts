@@ -12,7 +12,7 @@ import type { Match, Row } from "./block.js";
 import { isFigureCell, isHead, isKnownHead, isSweepHead, namesSteps } from "./cells.js";
 import { isNoise } from "./code.js";
 import { labelsBelow, upperHead } from "./heads.js";
-import { groupedSpans, isChange, nearest, rowSpans, type Span, spans, WIDE_GAPS, wideCells } from "./spans.js";
+import { groupedSpans, isChange, nearest, rowSpans, type Span, spansIn, WIDE_GAPS, wideCells } from "./spans.js";
 
 const ROWS_TRIED = 30;
 
@@ -134,7 +134,7 @@ function tableUnder(lines: readonly Line[], start: number, mostRows: number): Ma
   const below = lines[start + 1]?.text.trim() ?? "";
   const isRuled = isRule(below) && (below.length > text.trim().length + 3 || below.includes("-- --"));
   // A head with wide gaps shows how many columns there are, and so whether the rows' first words are one label.
-  const width = spans(text, WIDE_GAPS).length;
+  const width = spansIn(text, WIDE_GAPS).length;
   const areWordsCells = body.every(
     ({ line }) => !/\S\s\s/.test(line.text) && rowSpans(line.text, true).length === width,
   );

@@ -82,11 +82,13 @@ function withoutFailedParts(text: string): { text: string; failures: string[] } 
   const parts = mark ? listed.split(mark) : [];
   const [figures, failures] = [parts.filter((part) => FIGURE_PART.test(part)), parts.filter(saysFailure)];
   const isList = figures.length > 1 && failures.length > 0 && figures.length + failures.length === parts.length;
+  if (!isList) return undefined;
+
   // At the start, such words may name the case: "lock timeout, 120 ms, 121 ms", "aborted, 1200 tps, 6.6 ms".
   const [first = ""] = parts;
   const units = new Set(figures.flatMap((figure) => figure.match(/[a-z]{2,}$/i) ?? []));
   const opensWithCase = saysFailure(first) && (!reportsFailure(first) || units.size > 1);
-  return isList && !opensWithCase ? { text: label + figures.join(mark), failures } : undefined;
+  return opensWithCase ? undefined : { text: label + figures.join(mark), failures };
 }
 
 /** A line of figures in the plain form that labels are read from. */

@@ -26,7 +26,7 @@ function expandTabs(text: string): string {
     );
 }
 
-export function spans(text: string, pattern: RegExp, offset = 0): Span[] {
+export function spansIn(text: string, pattern: RegExp, offset = 0): Span[] {
   // Padding before or inside brackets, as in "(   2.18%)", is no gap. Stars in their place mark a change as significant.
   const closed = expandTabs(text)
     .replace(/(?<=\d +)[\u2600-\u2bff](?=\s|$)/g, " ")
@@ -50,8 +50,8 @@ export const isChange = ({ text }: Span): boolean => /^\(?[+-]\d|^x[\d.]+$|^[^ ]
 
 /** A row's cells: by wide gaps where it has them, else by words, with a label of several words kept whole. */
 export function rowSpans(text: string, keepsWords = false): Span[] {
-  return spans(text, WIDE_GAPS).flatMap((wide, index, all): Span[] => {
-    const words = spans(wide.text, WORDS, wide.from);
+  return spansIn(text, WIDE_GAPS).flatMap((wide, index, all): Span[] => {
+    const words = spansIn(wide.text, WORDS, wide.from);
     if (index > 0 && (saysFailure(wide.text) || (all.length > 2 && isDuration(wide.text)))) return [wide];
     if (keepsWords || words.every(isFilled)) return words;
     const size = words.findLastIndex((word) => !isFilled(word)) + 1;
@@ -72,9 +72,9 @@ function hasGroupedDigits(cell: string): boolean {
 
 /** A row with a figure such as "12 345", if its wide gaps alone give a cell for each word of the head. */
 export function groupedSpans(text: string, head: string): Span[] | undefined {
-  const cells = /\d \d{3}/.test(text) ? spans(text, WIDE_GAPS) : [];
+  const cells = /\d \d{3}/.test(text) ? spansIn(text, WIDE_GAPS) : [];
   const isGrouped = cells.slice(1).some(({ text }) => hasGroupedDigits(text));
-  const counts = [WIDE_GAPS, WORDS].map((gaps) => (isGrouped ? spans(head, gaps).length : 0));
+  const counts = [WIDE_GAPS, WORDS].map((gaps) => (isGrouped ? spansIn(head, gaps).length : 0));
   return isGrouped && counts.every((count) => count === cells.length) ? cells : undefined;
 }
 

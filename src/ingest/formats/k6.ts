@@ -1,5 +1,6 @@
 import { inMilliseconds } from "../lexicon/units.js";
-import { endOf, type Format, printedNumber, toolRun, withoutUndefined } from "./format.js";
+import type { Line } from "../text/line.js";
+import { type Format, printedNumber, toolRun, withoutUndefined } from "./format.js";
 
 /** k6 pads each metric's name with dots. A threshold puts its mark before the name. */
 const METRIC = /^\s*(?:[✓✗] )?([a-z]\w*|\{ [^{}]+ \})\.{2,}: /;
@@ -8,6 +9,22 @@ const GROUP =
   /^\s*(?:█ TOTAL RESULTS|CUSTOM|HTTP|EXECUTION|NETWORK|BROWSER|GRPC|WEBSOCKET|WEB_VITALS|(?<= {2})[✓✗↳] .*)?$/;
 const MOST_LINES = 200;
 
+/** What stands behind each name of one summary, and where its last metric ends. */
+function metricsFrom(lines: readonly Line[], start: number): { values: Map<string, string>; end: number } {
+  const values = new Map<string, string>();
+  let end = start;
+  for (let at = start; at < lines.length && at <= start + MOST_LINES; at++) {
+    const { text } = lines[at] as Line;
+    const [opening = "", name] = METRIC.exec(text) ?? [];
+    if (!name && GROUP.test(text)) continue;
+    // A name that comes again opens the next summary.
+    if (!name || (values.has(name) && !name.startsWith("{"))) break;
+    values.set(name, text.slice(opening.length));
+    end = at + 1;
+  }
+  return { values, end };
+}
+
 /** k6's summary. Its rate is that of the requests, or of the iterations where a test speaks SQL and makes none. */
 export const k6: Format = {
   name: "k6",
@@ -15,17 +32,7 @@ export const k6: Format = {
   read(lines, start) {
     const first = lines[start]?.text ?? "";
     if (first === "" || !(METRIC.test(first) || GROUP.test(first))) return undefined;
-    const values = new Map<string, string>();
-    let end = start;
-    endOf(lines, start, (text, at) => {
-      const [opening, name] = METRIC.exec(text) ?? [];
-      if (at > start + MOST_LINES || !opening || !name) return at < start + MOST_LINES && GROUP.test(text);
-      // A name that comes again opens the next summary.
-      if (values.has(name) && !name.startsWith("{")) return false;
-      values.set(name, text.slice(opening.length));
-      end = at + 1;
-      return true;
-    });
+    const { values, end } = metricsFrom(lines, start);
     const rateOf = (name: string): number | undefined =>
       printedNumber(/^\d+ +([\d.]+)\/s/.exec(values.get(name) ?? "")?.[1]);
     const [requests, iterations] = [rateOf("http_reqs"), rateOf("iterations")];

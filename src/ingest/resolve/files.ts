@@ -49,12 +49,8 @@ function missingLogs(barren: readonly Voice[], series: readonly Series[]): Serie
       },
     ),
   );
-  return [
-    ...groupBy(
-      barren.filter(({ file }) => usual.has(baseName(file))),
-      ({ file }) => folderOf(file),
-    ),
-  ].flatMap(([folder, [voice]]) => {
+  const sideFiles = barren.filter(({ file }) => usual.has(baseName(file)));
+  return [...groupBy(sideFiles, ({ file }) => folderOf(file))].flatMap(([folder, [voice]]) => {
     const model =
       !logged.has(folder) && termsOf(baseName(folder)).repeat ? models.get(familyOf(voice.file)) : undefined;
     return model

@@ -113,6 +113,8 @@ const resultInLabel: Sign = ({ voice }) => {
 };
 
 const nothingCompared: Sign = ({ voice, cells, compared }) => {
+  if (compared.length > 0) return undefined;
+
   const names = distinct(cells.map(([first]) => [first.build.value, ...namesOf(first)].join(", ")));
   const varies = (key: string): boolean => distinct(voice.map(({ config }) => facetAt(config, key)?.value)).length > 1;
   // Whoever writes prose around several results most likely compares them.
@@ -120,7 +122,7 @@ const nothingCompared: Sign = ({ voice, cells, compared }) => {
   const couldCompare =
     distinct(voice.map(primaryOf)).length < voice.length &&
     (buildsOf(voice).size === 1 || voice.some(({ series }) => isWritten(series)));
-  if (compared.length > 0 || !areApart || !couldCompare) return undefined;
+  if (!areApart || !couldCompare) return undefined;
   const differing = ["statement", "command", "script"].find(varies);
   return doubt(
     voice[0],
@@ -226,7 +228,8 @@ const SIGNS: readonly Sign[] = [
 export function oddShapeNotes([first, ...others]: readonly Placement[]): Note[] {
   if (!first) return [];
   const voice: Shape["voice"] = [first, ...others];
-  const shape = { voice, cells: groupsOf(voice, cellSignature), compared: comparedCells(voice) };
+  const cells = groupsOf(voice, cellSignature);
+  const shape = { voice, cells, compared: cells.filter((cell) => buildsOf(cell).size > 1) };
   return [...picked(SIGNS, (sign) => sign(shape)), ...farApartNotes(voice)];
 }
 

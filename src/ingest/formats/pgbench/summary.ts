@@ -102,10 +102,10 @@ export function readPgbench(lines: readonly Line[], start: number): Output | und
   }
   const isRun =
     printed.progress.length > 0 ||
-    hasOnlyStarted(printed, lines, start) ||
     (prefix && printed.fields.has("client aborted")) ||
     ["query mode", "refused", "gave up"].some((name) => printed.fields.has(name)) ||
-    RESULTS.slice(0, 3).some((name) => printed.fields.has(name));
+    RESULTS.slice(0, 3).some((name) => printed.fields.has(name)) ||
+    hasOnlyStarted(printed, lines, start);
   if (!isRun) {
     // A lone "number of clients: 8" is a label for what follows, and a lone time of -C a figure.
     const isText =
