@@ -133,6 +133,18 @@ test.each([
     "a column that varies",
     `build|db_pass|tps\n${SECRET_ROWS.map(({ build, tps }) => `${build}|hunter-${build}|${tps}\n`).join("")}`,
   ],
+  ...[
+    ["a column under a title", "Nightly results\n\nbuild,db_pass,tps", "BUILD,hunter2,TPS"],
+    ["a quoted column that holds the separator", "build,db_pass,tps", 'BUILD,"a,hunter2",TPS'],
+    ["a column behind a quoted separator", "build,note,db_pass,tps\r", 'BUILD,"a,b",hunter2,TPS\r'],
+    ["a column between spaces", "build db_pass tps", "BUILD hunter2 TPS"],
+    ["a column under a commented head", "# build clients tps db_pass", "BUILD 8 TPS hunter2"],
+    ["an aligned column", "  build   db_pass   mean tps", "  BUILD   hunter 2   TPS"],
+    ["a drawn column", "Hello,\n\n| build | password | tps |\n|---|---|---|", "| BUILD | hunter2 | TPS |"],
+  ].map(([place, head, row]) => [
+    place,
+    [head, ...SECRET_ROWS.map(({ build, tps }) => row.replace("BUILD", build).replace("TPS", tps)), ""].join("\n"),
+  ]),
   ["lines of JSON", SECRET_ROWS.map(({ secret, ...row }) => JSON.stringify({ ...row, db_pass: secret })).join("\n")],
   [
     "a list in JSON",
@@ -142,6 +154,19 @@ test.each([
   const dataset = await readText(text);
   expect(dataset.runs.map(({ metrics }) => metrics.tps)).toEqual(SECRET_ROWS.map(({ tps }) => tps));
   expect(JSON.stringify(dataset)).not.toContain("hunter");
+});
+
+test("a secret that holds the separator, unquoted, is masked whole", () => {
+  const masked = maskPasswords("build,db_pass,tps\nmaster,hunter,1\nmaster,hunter,2\npatched,x,hunter,3\n");
+  expect(masked).toBe("build,db_pass,tps\nmaster,***,1\nmaster,***,2\npatched,***,***,3\n");
+});
+
+test.each([
+  "Set DB_PASS first\nmaster 100 tps\npatched 110 tps\n",
+  "unset the DB_PASS\nmaster 100 tps\npatched 110 tps\n",
+  "build,trust,password\nmaster,100.5,90.5\n",
+])("a line that only speaks of a secret masks no results: %j", (text) => {
+  expect(maskPasswords(text)).toBe(text);
 });
 
 test("a column of results that is called password stays", async () => {

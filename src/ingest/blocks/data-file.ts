@@ -53,7 +53,7 @@ function withCommentedHead(lines: readonly Line[]): Line[] | undefined {
       .split(/ *[\t;,] *| +/);
   const top = lines.findIndex(({ text }) => !isBlank(text) && !text.startsWith("#"));
   const row = lines[top] ? cellsOf(lines[top]) : [];
-  const isPlain = row.length > 1 && row.every((cell) => /^[\w.+-]+$/.test(cell)) && row.some(isFigureCell);
+  const isPlain = row.length > 1 && row.every((cell) => /^[\w.+*-]+$/.test(cell)) && row.some(isFigureCell);
   const at = lines.slice(0, isPlain ? top : 0).findLastIndex((line) => {
     const names = cellsOf(line);
     return (

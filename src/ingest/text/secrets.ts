@@ -1,8 +1,6 @@
-export const MASK = "***";
+import { maskColumns, SECRET_FIELD } from "./secret-columns.js";
 
-/** The name of a field or a column that holds a secret. */
-const SECRET_FIELD =
-  /^"?(?:(?:pg|db|sql|user|admin|root)_?(?:pass(?:w(?:or)?d)?|pwd)|passw(?:or)?d|(?:auth|api|access|github)_?token|\w{0,20}secret(?:_access)?_key)"?$/i;
+export const MASK = "***";
 
 const MAY_HOLD_ONE = /pass|pwd|token|secret|\\set \w{0,40}pw|crypt|:\\?\/\\?\/|:(?:\d{4,5}|\*):/i;
 /** What stands before a password. In the first form, a URL's query, the password ends at "&". */
@@ -166,36 +164,12 @@ function maskLine(text: string): string {
 }
 
 /**
- * Masks the columns such as "db_pass" of a data file whose head is its first line. A plain "password" whose values differ
- * is a setting or a result, as in a test of the ways to log in, and stays.
- */
-function maskColumns(text: string): string {
-  const [head = ""] = text.slice(0, 20_000).split(/\r?\n/, 1);
-  const separator = /[,;\t|]/.exec(head)?.[0] ?? ",";
-  const names = head.split(separator);
-  if (!names.some((name) => SECRET_FIELD.test(name))) return text;
-  const body = text.slice(head.length);
-  const rows = Array.from(body.matchAll(/[^\r\n]+/g), ([row]) => row.split(separator));
-  if (rows.some(({ length }) => length !== names.length)) return text;
-  const areSecret = names.map(
-    (name, at) =>
-      SECRET_FIELD.test(name) && (!/^"?passw/i.test(name) || rows.every((cells) => cells[at] === rows[0]?.[at])),
-  );
-  const maskRow = (row: string): string =>
-    row
-      .split(separator)
-      .map((cell, at) => (areSecret[at] ? MASK : cell))
-      .join(separator);
-  return head + body.replace(/[^\r\n]+/g, maskRow);
-}
-
-/**
  * Replaces passwords in URLs, connection strings, environment settings, SQL, a column and the lines of a password file. Lines
  * stay where they were.
  */
 export function maskPasswords(text: string): string {
   if (!MAY_HOLD_ONE.test(text)) return text;
-  return maskAfter(maskAfter(maskColumns(text), WRAPPED, wrappedEnd), SQL_LITERAL, literalEnd).replace(
+  return maskAfter(maskAfter(maskColumns(text, MASK), WRAPPED, wrappedEnd), SQL_LITERAL, literalEnd).replace(
     /[^\r\n]+/g,
     maskLine,
   );
