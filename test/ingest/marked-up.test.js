@@ -35,6 +35,20 @@ test.each(PLACES)("a label that spans rows names each of them, in %s", async (_,
   ]);
 });
 
+test.each(PLACES)("a label behind the figures names each row that it spans, in %s", async (_, placed) => {
+  const html = table(
+    cells("build", "tps", "workload"),
+    `${cells("master", 1003)}<td rowspan=2><b>select</b></td>`,
+    cells("patched", 1104),
+    `${cells("master", 301)}<td rowspan=2>update</td>`,
+    cells("patched", 312),
+  );
+  expect(await cellsIn(placed(html))).toEqual([
+    { master: [1003], patched: [1104] },
+    { master: [301], patched: [312] },
+  ]);
+});
+
 test.each(PLACES)("a figure that spans rows is one run, in %s", async (_, placed) => {
   const html = table(
     cells("run", "master tps", "patched tps"),

@@ -1,20 +1,16 @@
 import type { Line } from "../text/line.js";
 import { cleanCell } from "../text/markup.js";
-import { type Spans, withSpannedPlaces } from "../text/spanned-cells.js";
+import { type SpanningCell, withSpannedPlaces } from "../text/spanned-cells.js";
 import type { Match, Row } from "./block.js";
 import { delimitedTable } from "./delimited.js";
 
 const OPENS_TABLE = /^\s*<table\b/i;
 
-interface HtmlCell extends Spans {
-  text: string;
-}
-
 const COLSPAN = /^[^>]* colspan ?= ?["']?(\d+)/i;
 const ROWSPAN = /^[^>]* rowspan ?= ?["']?(\d+)/i;
 
 /** Where cells span others the head may have two rows, and a row may name a group, as in a table that is drawn. */
-function tableOf(rows: readonly { cells: HtmlCell[]; line: Line }[]): NonNullable<Match>["block"] | undefined {
+function tableOf(rows: readonly { cells: SpanningCell[]; line: Line }[]): NonNullable<Match>["block"] | undefined {
   const filled = withSpannedPlaces(
     rows.map(({ cells }) => cells),
     (cell) => cell,
@@ -34,7 +30,7 @@ function tableOf(rows: readonly { cells: HtmlCell[]; line: Line }[]): NonNullabl
 /** An HTML table, as GitHub comments may hold. */
 export function htmlTable(lines: readonly Line[], start: number): Match {
   if (!OPENS_TABLE.test(lines[start]?.text ?? "")) return undefined;
-  const rows: { cells: HtmlCell[]; line: Line }[] = [];
+  const rows: { cells: SpanningCell[]; line: Line }[] = [];
   for (let at = start; at < lines.length; at++) {
     const line = lines[at] as Line;
     if (at > start && OPENS_TABLE.test(line.text)) break;

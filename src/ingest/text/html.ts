@@ -13,15 +13,23 @@ export function isHtmlPage(text: string): boolean {
 const childrenNamed = ({ children }: DomNode, names: RegExp): DomNode[] =>
   children.filter(({ name }) => names.test(name ?? ""));
 
-/** Gives a table an empty cell for each place that another spans. */
+/** The first text in a cell, where few elements wrap it. */
+const openingOf = ({ data, children = [] }: DomNode, depth = 0): string =>
+  data ??
+  children
+    .slice(0, depth < 5 ? 2 : 0)
+    .map((child) => openingOf(child, depth + 1))
+    .join("");
+
+/** Gives a table a cell for each place that another spans. */
 function fillSpans(table: DomNode): void {
   const rows = [table, ...childrenNamed(table, /^t(?:head|body|foot)$/)].flatMap((part) => childrenNamed(part, /^tr$/));
   const filled = withSpannedPlaces(
     rows.map((row) => childrenNamed(row, /^t[dh]$/)),
-    ({ attribs }) => attribs,
+    (cell) => ({ ...cell.attribs, text: openingOf(cell) }),
   );
   for (const [at, row] of rows.entries())
-    if (filled[at]?.includes(undefined))
+    if (filled[at] && filled[at].length > childrenNamed(row, /^t[dh]$/).length)
       row.children = filled[at].map(
         (cell) => cell ?? { type: "tag", name: "td", attribs: {}, children: [], parent: row },
       );

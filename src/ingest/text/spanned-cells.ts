@@ -1,31 +1,37 @@
 /** Past this column no cell spans another, so a small page cannot make a huge table. */
 const WIDEST_ROW = 40;
 
-/** A cell's `colspan` and `rowspan`, as written. */
-export interface Spans {
+/** A cell's text, and its `colspan` and `rowspan` as written. */
+export interface SpanningCell {
+  text: string;
   colspan?: string | undefined;
   rowspan?: string | undefined;
 }
 
-/** The rows of an HTML table as a plain one draws them: undefined wherever a cell to the left or above spans a place. */
+/**
+ * The rows of an HTML table as a plain one draws them. A word below the head stands in each row that it spans. Any other
+ * place that is spanned is undefined, since a figure is one run however far it reaches.
+ */
 export function withSpannedPlaces<Cell>(
   rows: readonly (readonly Cell[])[],
-  spansOf: (cell: Cell) => Spans,
+  read: (cell: Cell) => SpanningCell,
 ): (Cell | undefined)[][] {
-  const takenUntil: number[] = [];
+  const taken: { until: number; filler: Cell | undefined }[] = [];
   return rows.map((cells, row) => {
     const places: (Cell | undefined)[] = [];
-    const skipTaken = (): void => {
-      while ((takenUntil[places.length] ?? 0) > row) places.push(undefined);
+    const fillTaken = (): void => {
+      while ((taken[places.length]?.until ?? 0) > row) places.push(taken[places.length]?.filler);
     };
     for (const cell of cells) {
-      skipTaken();
-      const { colspan, rowspan } = spansOf(cell);
-      const end = Math.min(places.length + (Number(colspan) || 1), WIDEST_ROW);
-      for (let at = places.length; at < end; at++) takenUntil[at] = row + (Number(rowspan) || 1);
+      fillTaken();
+      const { text, colspan, rowspan } = read(cell);
+      const start = places.length;
+      const isRepeated = row > 0 && /^\s*[a-z]/i.test(text);
+      for (let at = start; at < Math.min(start + (Number(colspan) || 1), WIDEST_ROW); at++)
+        taken[at] = { until: row + (Number(rowspan) || 1), filler: isRepeated && at === start ? cell : undefined };
       places.push(cell);
     }
-    if (cells.length > 0) skipTaken();
+    if (cells.length > 0) fillTaken();
     return places;
   });
 }
