@@ -12,7 +12,7 @@ import { holm } from "../stats/correction.js";
 import { TOO_FEW_ENTRIES } from "./against-history.js";
 import { directionFlag } from "./chosen-metrics.js";
 import { describeFailures, failingBuilds } from "./failed-runs.js";
-import { clearLosses } from "./lost-transactions.js";
+import { clearLosses, type Loss } from "./lost-transactions.js";
 
 export type Gate = "worse" | "not-better";
 
@@ -150,8 +150,12 @@ function byFailures(result: Result, at: (cell: string) => string): string[] {
   const candidates = new Set(result.comparisons.map(({ candidate }) => candidate.build));
   const isBaseline = (build: string): boolean =>
     !candidates.has(build) && result.comparisons.some(({ baseline }) => baseline.build === build);
-  const share = (value: number, isShare: boolean): string =>
-    isShare ? `${amount(100 * value)}%` : `${amount(value)} a run`;
+  const describeLoss = ({ comparison: { cell }, kind, baseline, candidate, areShares, rate }: Loss): string => {
+    if (areShares)
+      return `${kind} ${amount(100 * candidate)}% of its transactions${at(cell)}, against ${amount(100 * baseline)}%`;
+    const own = rate ? `has ${rate} = ${amount(candidate)}` : `${kind} ${amount(candidate)} transactions a run`;
+    return `${own}${at(cell)}, against ${amount(baseline)}`;
+  };
   return [
     ...failingBuilds(result).flatMap((each) =>
       hasTwoBuilds && !each.isBaseline ? [describeFailures(each, quoted(each.build))] : [],
@@ -162,8 +166,8 @@ function byFailures(result: Result, at: (cell: string) => string): string[] {
         : [],
     ),
     ...groupsOf(clearLosses(result), ({ comparison, kind }) => comparison.candidate.build + kind).map(
-      ([{ comparison, kind, baseline, candidate, areShares }, ...others]) =>
-        `${quoted(comparison.candidate.build)} ${kind} ${share(candidate, areShares)} of its transactions${at(comparison.cell)}, against ${share(baseline, areShares)}${others.length > 0 ? `, and more in ${count(others.length, "other workload")}` : ""}`,
+      ([first, ...others]) =>
+        `${quoted(first.comparison.candidate.build)} ${describeLoss(first)}${others.length > 0 ? `, and more in ${count(others.length, "other workload")}` : ""}`,
     ),
   ];
 }

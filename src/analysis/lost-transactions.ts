@@ -13,6 +13,9 @@ const TESTED_EXCESS = 0.01;
 const FAILED_PERCENT =
   /^(?:(?:pct|percent)_fail(?:ed|ures?)|(?:fail(?:ed|ures?)?|errors|error_rate|abort(?:ed|s)?)(?:_rate)?_(?:pct|percent))$/;
 
+/** Or a rate of them, which may be a fraction, a percentage or a count per second. */
+const FAILED_RATE = /^(?:fail(?:ed|ures?)?|err(?:ors?)?|abort(?:ed|s)?)_(?:rate|ratio|per_s)$/;
+
 export interface Loss {
   comparison: Comparison;
   kind: "failed" | "skipped";
@@ -20,6 +23,8 @@ export interface Loss {
   baseline: number;
   candidate: number;
   areShares: boolean;
+  /** The measure that the two figures are of, where they are neither. */
+  rate: string | undefined;
 }
 
 /** Where a candidate fails or skips clearly more transactions. tps and latency count only successes, and so hide it. */
@@ -33,17 +38,18 @@ export function clearLosses({ runs, comparisons, settings }: Result): Loss[] {
       const metricsOf = (sample: Sample): Record<string, number>[] =>
         sample.runs.map((run) => runs[run]?.metrics ?? {});
       const sides = [metricsOf(comparison.baseline), metricsOf(comparison.candidate)];
-      const percent =
-        kind === "failed" && sides.flat().every(({ failed }) => failed === undefined)
-          ? Object.keys(sides[1]?.[0] ?? {}).find((name) => FAILED_PERCENT.test(name))
-          : undefined;
-      const areShares = percent !== undefined || sides.flat().every(({ transactions }) => transactions);
+      const stated = kind === "failed" && sides.flat().every(({ failed }) => failed === undefined) ? sides[1]?.[0] : {};
+      const named = (pattern: RegExp): string | undefined =>
+        Object.keys(stated ?? {}).find((name) => pattern.test(name));
+      const percent = named(FAILED_PERCENT);
+      const rate = percent ? undefined : named(FAILED_RATE);
+      const areShares = percent !== undefined || (!rate && sides.flat().every(({ transactions }) => transactions));
       const lossOf = (metrics: Record<string, number>): number => {
-        const { [kind]: lost = 0, transactions = 0, failed = 0, skipped = 0 } = metrics;
+        const { [rate ?? kind]: lost = 0, transactions = 0, failed = 0, skipped = 0 } = metrics;
         return percent ? (metrics[percent] ?? 0) / 100 : lost / (areShares ? transactions + failed + skipped : 1);
       };
       const [base = [], test = []] = sides.map((side) => side.map(lossOf));
-      return test.some(Boolean) ? [{ comparison, kind, base, test, areShares }] : [];
+      return test.some(Boolean) ? [{ comparison, kind, base, test, areShares, rate }] : [];
     }),
   );
   return family.flatMap(({ base, test, ...loss }) => {
