@@ -206,3 +206,21 @@ test.each([
     { [older]: [600.5, 601.5, 602.5], [newer]: [620.5, 621.5, 622.5] },
   ]);
 });
+
+test("a dot parts a version from a size", async () => {
+  const rates = { "pg16.1M": 1600.5, "pg16.10M": 160.5, "pg17.1M": 1700.5, "pg17.10M": 170.5 };
+  const files = Object.fromEntries(Object.entries(rates).map(([name, tps]) => [`${name}.log`, tpsLine(tps)]));
+  expect(cellsOf(await read([folderWith(files)]))).toEqual([
+    { pg16: [1600.5], pg17: [1700.5] },
+    { pg16: [160.5], pg17: [170.5] },
+  ]);
+});
+
+test.each([
+  ["summary.json", (build, mean) => JSON.stringify({ build, runs: 3, mean_tps: mean, stddev: 1.0 })],
+  ["summary.txt", (_, mean) => `average tps: ${mean}\nmax tps: ${mean + 1}\n`],
+])("a %s beside each build's logs adds no runs", async (name, written) => {
+  const summaries = Object.entries(SAMPLES).map(([build, [, mean]]) => [`${build}/${name}`, written(build, mean)]);
+  const files = { ...logs((build, run) => `${build}/run${run}.log`), ...Object.fromEntries(summaries) };
+  expect(cellsOf(await read([folderWith(files)]))).toEqual([SAMPLES]);
+});

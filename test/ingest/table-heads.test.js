@@ -283,3 +283,30 @@ test.each([
     { [baseline]: [5017, 5030, 5043], [candidate]: [5324, 5337, 5350] },
   ]);
 });
+
+const timed = (corner, names) =>
+  `Times in ms:\n\n| ${corner} | master | patched |\n|---|---|---|\n${names.map((name, at) => `| ${name} | ${at + 1}20.5 | ${at + 1}01.5 |\n`).join("")}`;
+
+test.each([
+  ["type", ["int4", "date", "time", "text"]],
+  ["test", ["status", "diff", "log"]],
+  ["query", ["count", "filter", "max", "join"]],
+])("under %j, each of %j is a workload", async (corner, names) => {
+  const { runs } = await readText(timed(corner, names));
+  const master = runs.filter(({ build }) => build === "master");
+  expect(master.map(({ config, metrics }) => [config[corner], metrics.time_ms])).toEqual(
+    names.map((name, at) => [name, 100 * (at + 1) + 20.5]),
+  );
+});
+
+test("below the tests, avg and max sum them up", async () => {
+  expect(await cellsIn(timed("query", ["filter", "join", "avg", "max"]), {}, "time_ms")).toHaveLength(2);
+});
+
+test("a row of threads under a head of clients holds no results", async () => {
+  const text = "tps:\n\nclients   1      8\nthreads   1      4\nmaster   1003   7001\npatched  1104   7702\n";
+  expect(await cellsIn(text)).toEqual([
+    { master: [1003], patched: [1104] },
+    { master: [7001], patched: [7702] },
+  ]);
+});

@@ -6,7 +6,7 @@ import { termsOf } from "../lexicon/terms.js";
 import { hasWord } from "../lexicon/words.js";
 import { isSwitch } from "./columns.js";
 import type { Label } from "./figure.js";
-import { namesTests, rowLabels } from "./rows.js";
+import { rowLabels, testNamesIn } from "./rows.js";
 import { areFlags, YES } from "./statuses.js";
 import type { TableLayout } from "./table-layout.js";
 
@@ -34,7 +34,7 @@ export const counterOf = ({ cells }: Row, { repeat }: TableLayout): ReturnType<t
 /** Labels the rows of a table, which must be asked for from the top down. */
 export function rowPaths(grid: Grid, body: readonly Row[], layout: TableLayout): (row: Row) => RowPath {
   const { about, keys, repeat, values, isGiven } = layout;
-  const areTests = !grid.isData && namesTests(body);
+  const testNames = testNamesIn(grid.isData ? [] : body, grid.names?.[0] ?? "");
   // A data file's few values recur on every row, and share their labels.
   const labellers = keys.map(({ index, name }) => {
     const known = new Map<string, Label[]>();
@@ -48,7 +48,7 @@ export function rowPaths(grid: Grid, body: readonly Row[], layout: TableLayout):
       if (marksWarmups) return YES.test(text) ? [{ from: "row", line, axis: "row", text: "warm-up" }] : [];
 
       const labels = known.get(text) ?? rowLabels(spelled(text), name, index, line, grid, isGiven);
-      if (areTests && index === 0) for (const label of labels) label.kind = "name";
+      if (index === 0 && testNames.has(text)) for (const label of labels) label.kind = "name";
       if (grid.isData) known.set(text, labels);
       return labels;
     };

@@ -100,11 +100,54 @@ function withPercentileRows(body: readonly Row[]): Row[] {
   return body.map((row, at) => (row.cells[0] ? { ...row, cells: row.cells.with(0, names[at] ?? "") } : row));
 }
 
-/** Beside a timed "count", rows called "sum" and "avg" are aggregates that were tested; and beside "hash", so is "range". */
-export function namesTests(body: readonly Row[]): boolean {
+/** Beside a timed "count", "sum" is an aggregate that was tested; beside "hash", so is "range"; and beside "date", "time" is a type. */
+function namesTests(body: readonly Row[]): boolean {
   const isCountTimed = body.some(({ cells: [name = "", cell = ""] }) => /^count$/i.test(name) && /\d ?m?s$/.test(cell));
   const has = (name: RegExp): boolean => body.some(({ cells }) => name.test(cells[0] ?? ""));
-  return (isCountTimed && has(/^sum$/i)) || (has(/^range$/i) && has(/^(?:hash|list|point|equality)$/i));
+  return (
+    (isCountTimed && has(/^sum$/i)) ||
+    (has(/^range$/i) && has(/^(?:hash|list|point|equality)$/i)) ||
+    (has(/^time$/i) && has(/^(?:date|timestamp(?:tz)?|timetz)$/i) && has(/^(?:int\d?|text|numeric|interval|uuid)$/i))
+  );
+}
+
+/** How a row writes its first figure, whatever the digits are. */
+const formOf = ({ cells }: Row): string | undefined =>
+  cells
+    .slice(1)
+    .find(isFigureCell)
+    ?.replace(/\d[\d,]*/g, "0");
+
+/**
+ * The first labels that name tests, whatever else their words may mean. Under "query", a "count" or "diff" is one if it
+ * stands above other tests and is written as they are, since what sums them up comes last.
+ */
+export function testNamesIn(body: readonly Row[], corner: string): Set<string> {
+  const nameOf = ({ cells }: Row): string => cells[0] ?? "";
+  if (namesTests(body)) return new Set(body.map(nameOf));
+  const isAmbiguous = (row: Row): boolean => /^(?:count|sum|avg|min|max|diff|range)$/i.test(nameOf(row));
+  const namesMeasure = (row: Row): boolean => {
+    const { measure, unit, counted, repeat } = termsOf(nameOf(row));
+    return namesBuild(nameOf(row)) || (!isAmbiguous(row) && (measure ?? unit ?? counted ?? repeat) !== undefined);
+  };
+  const areTests =
+    /^(?:query|test|operation|command|function|type)$/i.test(corner) &&
+    new Set(body.map(nameOf)).size === body.length &&
+    !body.some(namesMeasure);
+  const last =
+    areTests &&
+    body.findLast(
+      (row) => !isAmbiguous(row) && !/^(?:total|overall)/i.test(nameOf(row)) && !termsOf(nameOf(row)).statistic,
+    );
+  const above = last ? body.slice(0, body.indexOf(last)).filter((row) => formOf(row) === formOf(last)) : [];
+  return new Set(above.filter(isAmbiguous).map(nameOf));
+}
+
+/** Under a head of clients, a row of threads goes on with the head. */
+function withoutLoadRows(body: readonly Row[], corner: string): readonly Row[] {
+  const isLoad = ({ cells: [label = "", ...steps] }: Row): boolean =>
+    loadKeyOf(label) !== undefined && steps.every((step) => /^\d+$/.test(step));
+  return loadKeyOf(corner) && body[0] && isLoad(body[0]) ? body.slice(1) : body;
 }
 
 /** "patched/master" under the rows of those two is their ratio. */
@@ -130,10 +173,8 @@ function withoutMarginStatistics(body: readonly Row[]): readonly Row[] {
 
 /** A written table's rows, with their shorthand spelled out. */
 export function rowsOf({ body, names = [], isData }: Grid): Row[] {
-  const areStatistics = !identifies(termsOf(names[0] ?? ""));
-  return isData
-    ? body
-    : withoutRatioRows(withoutMarginStatistics(areStatistics ? withPercentileRows(body) : body)).flatMap((row) =>
-        byLoad(row, names),
-      );
+  if (isData) return body;
+  const [corner = ""] = names;
+  const rows = withoutLoadRows(identifies(termsOf(corner)) ? body : withPercentileRows(body), corner);
+  return withoutRatioRows(withoutMarginStatistics(rows)).flatMap((row) => byLoad(row, names));
 }

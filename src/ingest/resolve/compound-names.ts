@@ -7,7 +7,8 @@ type Split = Map<string, { build: string; part: string }>;
 
 /** A date and its time are one name, however many parts they have. */
 const DATE = new RegExp(String.raw`^${DAY_STAMP.source}[\dT_:.-]*$`);
-const TOKEN = /[\w.]{1,63}=[^\s,;()]+|(?:[^\s,;:_()/.-]|(?<=\d)\.(?=\d))+/g;
+/** A dot between digits is within a token, but for one between a version and a size, as in "pg16.1M". */
+const TOKEN = /[\w.]{1,63}=[^\s,;()]+|(?:[^\s,;:_()/.-]|(?<=\d)(?!(?<=\b(?:pg|v)\d{1,2})\.\d+[kMG])\.(?=\d))+/g;
 const tokensOf = (name: string): string[] => name.match(TOKEN) ?? [];
 
 /** A name without some of its tokens, spelled as it was. */

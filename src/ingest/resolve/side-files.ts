@@ -21,8 +21,12 @@ function isIncidental({ figures: [{ run }], passage: { voice } }: Strand): boole
   );
 }
 
-/** A table by percentile or by the second describes one run. */
-function describesRun([{ figures }]: File): boolean {
+/** A table by percentile or by the second describes one run, and a lone mean describes them all. */
+function describesRuns(file: File): boolean {
+  const [{ figures }] = file;
+  const rates = file.filter(({ measure }) => measure === "tps");
+  if (rates.every(({ statistic }) => statistic) && rates.filter(({ statistic }) => statistic === "centre").length < 3)
+    return true;
   return (
     !figures[0].repeat &&
     figures[0].labels.some(({ key = "" }) => isClockKey(key) || /^(?:pct|percentile|quantile)$/.test(key))
@@ -67,7 +71,7 @@ export function sortedFiles(strands: readonly Strand[]): { side: Strand[]; bare:
   const hasTps = (file: File): boolean =>
     file.some((strand) => strand.measure === "tps" && isFirm(strand) && strand.passage.kind !== "sentence");
   const isResult = (file: File): boolean =>
-    comparesBuilds(file) || (logsTps && hasTps(file) && !(isBesideLog(file) && describesRun(file)));
+    comparesBuilds(file) || (logsTps && hasTps(file) && !(isBesideLog(file) && describesRuns(file)));
   const isOtherTest = (file: File): boolean => !isBesideLog(file) && areBareResults(file);
   const unused = others.filter((file) => !isResult(file));
   return { side: unused.filter((file) => !isOtherTest(file)).flat(), bare: unused.filter(isOtherTest).flat() };
