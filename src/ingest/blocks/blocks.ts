@@ -35,7 +35,7 @@ import { missingItemAt } from "./missing-items.js";
 import { paragraphBlocks } from "./paragraphs.js";
 import { embeddedCommand, type Loops, loopsIn, parseCommand, shellLine } from "./shell.js";
 import { withSweptEchoes } from "./swept-echoes.js";
-import { withTimedCommands } from "./timed-commands.js";
+import { withStopwatchesJoined, withTimedCommands } from "./timed-commands.js";
 import { withoutTrailers } from "./trailers.js";
 
 interface State {
@@ -105,6 +105,7 @@ const PASSES = [
   withFencedComments,
   withEchoedComments,
   withTimedCommands,
+  withStopwatchesJoined,
   withFailedRuns,
   withAnnouncements,
   withSweptEchoes,

@@ -62,6 +62,8 @@ export interface Suggestion {
 export interface Format {
   /** The `tool` of its runs. */
   name: string;
+  /** It times any command, from outside. */
+  isStopwatch?: boolean;
   /** Whether the server printed a run unasked. Beside other logs, a file of such runs is no result. */
   isIncidental?(run: Measured): boolean;
   /** Called at every line that nothing before has taken, so it should give up quickly. */

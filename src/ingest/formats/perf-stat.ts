@@ -27,6 +27,7 @@ function counters(body: readonly Line[]): Record<string, number | undefined> {
 /** `perf stat`: one report is one run. With -r it is a mean, unless --table lists the runs. */
 export const perfStat: Format = {
   name: "perf-stat",
+  isStopwatch: true,
 
   read(lines, start) {
     const first = lines[start] as Line;

@@ -101,6 +101,7 @@ function timedIn(shell: string): string | undefined {
 /** `time` of bash, POSIX, GNU, zsh and BSD: one report is one run. */
 export const time: Format = {
   name: "time",
+  isStopwatch: true,
   lines: [{ sign: /\dm\d/, pattern: /\b(?:real|user|sys)\s{1,8}\d{1,5}m[\d.,]{1,10}s/g }],
 
   read(lines, at) {
