@@ -130,7 +130,7 @@ export function tableFigures(
         for (const each of inner) add(row, each.labels, each.quantity, each.failure);
         found.changes.push(...all.filter(({ isRelative }) => isRelative));
         const holdsNumber =
-          all.length > 0 ? all.some(({ isRelative }) => !isRelative) : /^\W?\d.* (?:m?s|tps)$/.test(cell);
+          all.length > 0 ? all.some(({ isRelative }) => !isRelative) : /^\W?\d.* (?:m?s|tps)$|^[\d.]+[GT]$/.test(cell);
         if (inner.length === 0 && holdsNumber) found.unread.push(row.line);
       }
     });

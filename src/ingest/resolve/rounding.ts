@@ -5,8 +5,10 @@ import { scaled, type Unit } from "../lexicon/units.js";
 import type { Quantity } from "../quantities.js";
 import { quantitiesOf, type Strand, sampleOf, signatureOf } from "./series.js";
 
-export function scaledValue({ value, unit, endsInM }: Quantity, fallback: Unit | undefined): number {
-  if (endsInM && !unit && fallback?.kind === "time") return scaled(value, 60_000 / 1e6);
+export function scaledValue({ value, unit, suffix }: Quantity, fallback: Unit | undefined): number {
+  if (suffix === "m" && !unit && fallback?.kind === "time") return scaled(value, 60_000 / 1e6);
+  if (/[KM]/.test(suffix ?? "") && !unit && fallback?.kind === "size")
+    return scaled(value, suffix?.endsWith("K") ? 1.024 : 1.024 ** 2);
   return scaled(value, (unit ?? fallback)?.scale ?? 1);
 }
 
