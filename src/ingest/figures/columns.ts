@@ -177,15 +177,17 @@ function partsRuns(column: Column, columns: readonly Column[], rows: readonly Ro
   );
 }
 
-/** Where the runs are numbered afresh in each workload, a counter that changes between them was not set. */
+/** Where the runs are numbered afresh in each workload, a count that changes between them was not set, unless it is round. */
 function isOutcome(column: Column, columns: readonly Column[], rows: readonly Row[]): boolean {
   const repeat = columns.find(({ role }) => role === "repeat");
   const isNumeric = (each: Column): boolean =>
-    each.index > (repeat?.index ?? 0) && present(each).length === rows.length && !loadKeyOf(each.name);
+    each.index > (repeat?.index ?? 0) && present(each).length === each.numbers.length && !loadKeyOf(each.name);
+  const jitters =
+    new Set(present(column).flatMap(({ value }) => (value > 100 && !isRound(value) ? value : []))).size > 2;
   const keys = columns.filter((each) => each.role === "label" && !isNumeric(each));
   return (
     repeat !== undefined &&
-    COUNTER.test(column.name) &&
+    (COUNTER.test(column.name) || jitters) &&
     isNumeric(column) &&
     recurs(repeat) &&
     kindsOf(rows, [...keys, repeat]) === rows.length &&
@@ -371,8 +373,7 @@ export function columnRoles(
       column.role = "derived";
     if (role === "value") column.role = roleBesideResults(column, columns, sample) ?? column.role;
 
-    if (role === "label" && sample.length === telling.length && isOutcome(column, columns, sample))
-      column.role = "value";
+    if (role === "label" && isOutcome(column, columns, telling)) column.role = "value";
 
     // Text after the results is a remark, unless nothing before tells the rows apart.
     const before = columns.filter(

@@ -1,7 +1,7 @@
 import { mean, median, sampleStandardDeviation, standardDeviation } from "simple-statistics";
 import { differAsBuilds, namesBuild, wordsOf } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
-import { isWord, type WordKind } from "../lexicon/words.js";
+import { hasWord, isWord, type WordKind } from "../lexicon/words.js";
 import type { Quantity } from "../quantities.js";
 
 /** A column's head, and for each sampled row its number if the cell is just that. */
@@ -37,7 +37,7 @@ export function isDerived(column: Numbers, earlier: readonly Numbers[]): boolean
   const digits = rows.reduce((sum, { own }) => sum + Math.log10(1 + own.value / own.step), 0);
   if (
     earlier.length < 2 ||
-    digits < (isJoined ? 1.5 : 4) ||
+    digits < (isJoined || hasWord("change", column.name) ? 1.5 : 4) ||
     (!isJoined && (namesBuild(column.name) || termsOf(column.name).repeat || /^\D*\d+$/.test(column.name)))
   )
     return false;

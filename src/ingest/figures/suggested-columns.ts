@@ -2,7 +2,7 @@ import { median } from "simple-statistics";
 import { ascending, distinct, groupsOf, maxBy } from "../../base/collections.js";
 import type { Row } from "../blocks/block.js";
 import { leaningOf, namesBuild } from "../lexicon/build-words.js";
-import { isBareVersion } from "../lexicon/words.js";
+import { isRelease } from "../lexicon/words.js";
 import type { Lexer } from "../quantities.js";
 
 /** Stands for a column of results where nothing shows what they measure. A wrong guess would reverse the verdict. */
@@ -24,12 +24,16 @@ interface Column {
   values: number[];
 }
 
-const isNumeric = ({ values }: Column): boolean => values.filter(Number.isNaN).length * 10 <= values.length;
+/** A blank is a run that failed, while most of them did not. */
+function isNumeric({ values, cells }: Column): boolean {
+  const blanks = cells.filter((cell) => cell === "").length;
+  return 2 * blanks < cells.length && (values.filter(Number.isNaN).length - blanks) * 10 <= values.length;
+}
+
 const isStamp = ({ kinds }: Column): boolean => kinds.every((cell) => STAMP.test(cell));
 const isRowNumber = ({ values }: Column): boolean =>
   values.length > 50 && values.every((value, row) => value === (values[0] ?? 0) + row);
-const areVersions = ({ kinds }: Column): boolean =>
-  kinds.some(isBareVersion) && kinds.every((cell) => isBareVersion(cell) || /^[12]\d$/.test(cell));
+const areVersions = ({ kinds }: Column): boolean => kinds.every((cell) => isRelease(cell, kinds));
 
 /** Results are numbers that seldom recur, and settings numbers that do. */
 function isMeasured(column: Column): boolean {

@@ -45,7 +45,7 @@ const SERIAL_NUMBER =
 const SPEAKS_OF_WARMUP =
   /\b(?:after|with|without|no|\d ?s|done|over|complete\w*|finished|\w*cluding|discard\w*|post)\b|(?<![\w-]|(?:run|test|iteration) )(?:\d+|one|two|three) warm|ups? ?=|\d+ (?:runs|iterations)/i;
 
-const LOAD = "clients?|connections?|conns?|users|sessions|threads?|jobs?|listeners?|notifiers?|channels?";
+const LOAD = "clients?|connections?|conns?|users|sessions|threads?|thr|jobs?|listeners?|notifiers?|channels?";
 /** One pattern, so that in "clients 8 threads 4" and "8 clients 4 threads" the leftmost reading wins. */
 const LOAD_TERM = word(
   String.raw`(?<!(?<![a-z])\.|[a-z] (?=\d+ \w+ ?[:=] ?\d+ ))(\d{1,7})[ _-]?(?:concurrent |parallel )?(${LOAD})(?! ?= ?\d)|(?<!_)(?:(?:number|#) of )?(${LOAD}|concurrency|scal(?:e|ing)(?:[ _]factor)?|sf)(?:[ _-]count)?[ :=_-]{0,3}(\d{1,7})|(?:(?<!\S)-([cjs]) ?|([cjs]) ?= ?|(?<!cpu )([cj])-?)(\d{1,5})`,
@@ -53,7 +53,7 @@ const LOAD_TERM = word(
 const SETTING = /(?<![\w.-])([a-z][\w.]*) ?= ?('[^']*'|\d{1,3}(?:,\d{3})+(?![\d.])|[^\s,;()]+)/gi;
 
 const PERCENTILE = word(
-  String.raw`p(\d\d(?:[._]?9{1,3})?)|(\d\d(?:\.9{1,3})?)(?:th|%(?=[ _]?(?:lat|perc)))(?:[ _]?(?:percentile|pct))?`,
+  String.raw`(?:p|percentile[ _])(\d\d(?:[._]?9{1,3})?)|(\d\d(?:\.9{1,3})?)(?:th|%(?=[ _]?(?:lat|perc)))(?:[ _]?(?:percentile|pct))?`,
 );
 const LATENCY = word("latency|latencies|lat|response[ _]time");
 const THROUGHPUT = word("throughput");

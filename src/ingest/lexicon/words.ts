@@ -35,7 +35,7 @@ const WORDS = {
   remark:
     "note notes comment comments remark remarks description verdict rank file filename log date timestamp started when ts",
   /** Times that are set. */
-  pause: "delay sleep timeout think naptime",
+  pause: "delay sleep timeout think naptime wait pause interval",
   /** They label a figure that is hoped for or set, and was not measured. */
   goal: "target goal budget limit threshold expected required sla slo",
   /** They make a text a sentence rather than a label. */
@@ -77,9 +77,14 @@ export function isBareVersion(text: string): boolean {
   return /^(?:[789]\.[0-6]|[12]\d\.(?:\d|[12]\d))$/.test(text);
 }
 
+/** Beside "9.6", so could "12". */
+export function isRelease(text: string, beside: readonly string[]): boolean {
+  return isBareVersion(text) || (/^[12]\d$/.test(text) && beside.some(isBareVersion));
+}
+
 const LOADS: [key: string, names: RegExp][] = [
   ["clients", /^(?:n?clients?|c|conns?|connections?|concurrency|users?|sessions?|vus?|backends?)$/],
-  ["threads", /^(?:n?threads?|j|jobs?)$/],
+  ["threads", /^(?:n?threads?|thr|j|jobs?)$/],
   ["scale", /^(?:scale|scale factor|scaling factor|sf)$/],
   ["listeners", /^listeners?$/],
   ["notifiers", /^notifiers?$/],

@@ -92,6 +92,10 @@ export function measurerFor(
   const hasSpeedColumn = distinct(groups.map(([first]) => columnOf(first))).some((name = "") =>
     namesSpeed(termsOf(name)),
   );
+  // Beside "cnt_master", "cnt_p1" is a count too.
+  const countedOfBuilds = picked(distinct(groups.map(([first]) => columnOf(first) ?? "")), (name) =>
+    namesBuild(termsOf(name).counted?.name ?? "") ? termsOf(name).counted?.measure : undefined,
+  );
   const largest = groups.reduce((most, [{ quantity }]) => Math.max(most, quantity?.value ?? 0), 0);
   // A unit that only the first row of a column gives may hold for the rows below, unless they are far larger.
   const unitAbove = (group: Group): Unit | undefined => {
@@ -136,7 +140,8 @@ export function measurerFor(
         (counted.name === "" ||
           // "Buffer hits", "page reads".
           (!own && label.from === "heading" && isWord("counted", `${counted.name.toLowerCase()}s`)) ||
-          (namesBuild(counted.name) && !isUnderSpeed) ||
+          ((namesBuild(counted.name) || (label.axis === "column" && countedOfBuilds.includes(counted.measure))) &&
+            !isUnderSpeed) ||
           (unit?.kind === "size" && label.from !== "heading" && !/\d/.test(counted.name))),
     );
     const isOpen = ({ label, name, measure, statistic }: (typeof said)[number]): boolean =>
@@ -215,7 +220,7 @@ export function measurerFor(
     unit ??= [
       axes.has("column") ? undefined : onLine.get(group[0].line),
       isApart ? undefined : shared,
-      group[0].quantity?.endsInM ? units.find(({ kind }) => kind === "time") : undefined,
+      group[0].quantity?.suffix === "m" ? units.find(({ kind }) => kind === "time") : undefined,
       given && unitNamed(given),
     ].find((each) => each && (measure === undefined || fits(measure, each)));
     // Among figures that each have their unit, one that has none is a count.
@@ -232,15 +237,15 @@ export function measurerFor(
       const context = contexts.get(measure) ?? fromContext(group[0], measure);
       contexts.set(measure, context);
       if (context.counted) return { measure: context.counted };
-      // Beside a column of builds, a column with a name of its own is a measure that the lexicon lacks.
+      // Beside a column of builds or of speeds, a column with a name of its own is a measure that the lexicon lacks.
       const isUnknown =
         context.isAssumed &&
         !measure &&
         column?.label.axis === "column" &&
         /^\D+$/.test(column.name) &&
         !leaningOf(column.name) &&
-        (!hasWord("workload", column.name) || (passage.kind === "data" && hasSpeedColumn)) &&
-        inward.some(({ text, from }) => from === "row" && namesBuild(text));
+        ((passage.kind === "data" && hasSpeedColumn) ||
+          (!hasWord("workload", column.name) && inward.some(({ text, from }) => from === "row" && namesBuild(text))));
       if (isUnknown) return { measure: openName(column.name, undefined), names: new Map([[column.label, ""]]) };
       unit = (context.isAssumed && !measure && unitAbove(group)) || (context.unit ?? TPS);
       measure ??= fits(context.measure, unit) ? context.measure : undefined;
