@@ -15,6 +15,7 @@ import type { Ledger } from "./ledger.js";
 import type { Pins } from "./pins.js";
 import { type Lexer, lexerFor } from "./quantities.js";
 import { endingIn } from "./resolve/failure-files.js";
+import { isSystemDump } from "./resolve/paths.js";
 import type { Found } from "./resolve/resolve.js";
 import { type Part, splitParts } from "./text/mail.js";
 import { plainText, repairLines, splitLines } from "./text/repair.js";
@@ -99,7 +100,8 @@ export async function readText(
   ledger: Ledger | undefined,
 ): Promise<Read> {
   const { text, kind, ...origin } = source;
-  const parts = await splitParts(text, origin.file);
+  const isPassedOver = origin.input !== origin.file && isSystemDump(origin.file) && pins.lines.length === 0;
+  const parts = await splitParts(isPassedOver ? "" : text, origin.file);
   return concatRead(
     parts.flatMap((part): Read[] => {
       try {

@@ -10,6 +10,8 @@ import { EMPTY_CELL, isDescribedSpeed, isFigureCell, isHead, isSweepHead } from 
 import { cellsAbove, joinHeads, labelsBelow, upperHead } from "./heads.js";
 
 const WIDEST = 20_000;
+/** A longer table is a program's, however it is drawn. */
+const MOST_TYPED_ROWS = 2000;
 
 export function splitAt(text: string, delimiter: string): string[] | undefined {
   if (text.length > WIDEST || !text.includes(delimiter)) return undefined;
@@ -191,7 +193,8 @@ function gridAt(lines: readonly Line[], start: number, delimiter: string): Match
   }
   if (body.length === 0 || (delimiter !== "|" && !isRegular(names, body, delimiter))) return undefined;
   const upper = names === first && delimiter === "|" ? upperHead(lines, start, names) : undefined;
-  const grid = { names: upper?.names ?? names, head, body, isData: delimiter === "," || delimiter === ";" };
+  const isData = delimiter === "," || delimiter === ";" || body.length > MOST_TYPED_ROWS;
+  const grid = { names: upper?.names ?? names, head, body, isData };
   return { block: { kind: "table", grid }, start: upper?.start, end };
 }
 

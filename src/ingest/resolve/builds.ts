@@ -17,7 +17,7 @@ import { withSplitNames } from "./compound-names.js";
 import { type Axis, type Weighed, weigh } from "./evidence.js";
 import { byStretch, IMPLIED, withImpliedBuild } from "./implied-build.js";
 import { buildsOf, type Placement, place, UNNAMED } from "./placement.js";
-import { type Facet, isFree, isWritten, keyOf, type Series } from "./series.js";
+import { type Facet, isFree, isFromPath, isWritten, keyOf, MOST_IN_A_POST, type Series } from "./series.js";
 
 /** The score of the reading in which no axis names builds, and the lead that makes a reading sure. */
 const NO_BUILDS = 3;
@@ -152,9 +152,19 @@ function withPlainNamesFirst(axes: readonly Weighed[]): Weighed[] {
   return axes.map((axis) => (yields(axis) ? { ...axis, score: axis.score - LOOSE_WORDS } : axis));
 }
 
+/** Weighing takes a pass over all series. In a study whose builds are plain, an axis without any such word is no rival. */
+function contenders(series: readonly Series[], pins: Pins): Axis[] {
+  const axes = axesOf(series);
+  const isPlain = ({ values, members, sample }: Axis): boolean =>
+    sample.kind === "name" && members.length === series.length && values.length > 1 && values.some(isPlainlyBuild);
+  const hasWords = ({ values, sample }: Axis): boolean =>
+    isFromPath(sample) || hasWord("buildKey", sample.key ?? "") || values.some(leaningOf);
+  return series.length > MOST_IN_A_POST && pins.isEmpty && axes.some(isPlain) ? axes.filter(hasWords) : axes;
+}
+
 /** Weighs every axis. Labels that are surely builds in one place are builds in the others too. */
 function weighAll(series: readonly Series[], pins: Pins): Weighed[] {
-  const weighed = axesOf(series).map((axis) => {
+  const weighed = contenders(series, pins).map((axis) => {
     const role = pins.roleOf([axis.sample.key ?? keyOf(axis.sample), ...axis.values]);
     const own = weigh(axis);
     if (!role && axis.sample.key === "build") return { ...own, score: Math.max(own.score, 12), isNamed: true };

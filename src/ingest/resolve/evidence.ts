@@ -11,7 +11,7 @@ import {
   versionIn,
   wordsOf,
 } from "../lexicon/build-words.js";
-import { hasWord, isBareVersion, isWorkloadName } from "../lexicon/words.js";
+import { hasWord, isRelease, isWorkloadName } from "../lexicon/words.js";
 import type { Quantity } from "../quantities.js";
 import { foldIntoBuilds } from "./fold.js";
 import { cellSignature, type Placement, place } from "./placement.js";
@@ -151,7 +151,9 @@ const WORDS: Evidence[] = [
       !shareOneVersion(facts) &&
       facts.values.every(
         (value, i) =>
-          facts.leanings[i] === "version" || /^\d+\.\d+\.\d/.test(value) || (!facts.sample.key && isBareVersion(value)),
+          facts.leanings[i] === "version" ||
+          /^\d+\.\d+\.\d/.test(value) ||
+          (!facts.sample.key && isRelease(value, facts.values)),
       ),
   ],
   // A stable branch is what others are tested against, as master is.
@@ -187,7 +189,13 @@ const CIRCUMSTANCES: Evidence[] = [
       has(facts, "off") &&
       has(facts, "on") &&
       facts.sample.from === "row" &&
-      facts.members.every(({ series }) => series.passage.kind === "table"),
+      facts.members.every(({ series }) => /table|data/.test(series.passage.kind)),
+  ],
+  // "batched" beside "unbatched".
+  [
+    1,
+    ({ values }) =>
+      values.length === 2 && values.some((value) => values.includes(/^(?:un|non-?)(.+)/.exec(value)?.[1] ?? "")),
   ],
   [3, matchesArithmetic],
   // One build for each argument is what the user said.

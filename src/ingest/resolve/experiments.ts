@@ -1,5 +1,6 @@
 import { distinct, groupsOf } from "../../base/collections.js";
 import { differAsBuilds, isPlainlyBuild, namesBuild, namesSource } from "../lexicon/build-words.js";
+import { tidy } from "../lexicon/terms.js";
 import { hasWord } from "../lexicon/words.js";
 import type { Pins } from "../pins.js";
 import { type Choice, chooseBuilds } from "./builds.js";
@@ -26,21 +27,32 @@ function namesBuildInColumn({ series, build }: Placement): boolean {
   return series.passage.kind === "data" && build.from === "row" && hasWord("buildKey", build.key ?? "");
 }
 
+/** "i5" of "i5-master". */
+function withoutPart(name: string, part: string): string {
+  const at = name.toLowerCase().indexOf(part.toLowerCase());
+  const [before, after] = [name.slice(0, at), name.slice(at + part.length)];
+  return at < 0 || /[a-z\d]$/i.test(before) || /^[a-z\d]/i.test(after) ? name : tidy(`${before} ${after}`);
+}
+
 /**
  * A file that names several builds is its own experiment, as soon as there is another file to confuse it with. Data
  * files that name their builds in a column pool, unless they hold the results of one machine or workload.
  */
-function withSource(placement: Placement, paths: Paths, isOneMachine: boolean): Placement {
+function withSource(placement: Placement, paths: Paths, isOneBuild: boolean, areMachinesNamed: boolean): Placement {
   const own = pathOf(placement.series, paths);
   if (own.length === 0) return placement;
-  const pools = namesBuildInColumn(placement);
+  const [pools, isOneMachine] = [namesBuildInColumn(placement), areMachinesNamed && !isOneBuild];
+  // A path may name the build that its file's column does.
+  const withoutBuild = ({ value }: Facet): string =>
+    pools && isOneBuild ? withoutPart(value, placement.build.value) : value;
   const name = own
     .filter(
       ({ kind, from, value }) =>
         kind === "name" &&
         (!pools || isOneMachine || from === "folder name" || hasWord("machine", value) || hasWord("workload", value)),
     )
-    .map(({ value }) => value)
+    .map(withoutBuild)
+    .filter(Boolean)
     .join("/");
   const keyed = own.filter(
     ({ key }) => key !== undefined && !placement.config.some((facet) => facet.key === key),
@@ -77,8 +89,8 @@ export function experimentsOf(series: readonly Series[], paths: Paths, pins: Pin
     facets.some(({ from, value }) => from === "file name" && hasWord("machine", value)),
   );
   const alone = ({ placements, notes }: Experiment): Experiment => {
-    const isOneMachine = areMachinesNamed && buildsOf(placements).size > 1;
-    return { placements: placements.map((each) => withSource(each, paths, isOneMachine)), notes };
+    const isOneBuild = buildsOf(placements).size === 1;
+    return { placements: placements.map((each) => withSource(each, paths, isOneBuild, areMachinesNamed)), notes };
   };
   const pooling = voices.filter(({ placements }) => placements.every(namesBuildInColumn)).map(alone);
   const others = voices.filter(({ placements }) => !placements.every(namesBuildInColumn));

@@ -8,6 +8,7 @@ import type { Note } from "../../model/schema/dataset.js";
 import { inferBaseline } from "../lexicon/baseline.js";
 import { differAsBuilds, leaningOf, namesBuild, wordsOf } from "../lexicon/build-words.js";
 import { hasWord } from "../lexicon/words.js";
+import { shellQuote } from "../text/shell.js";
 import { buildsOf, facetAt, fileOf, type KeyedFacet, needsKey, type Placement } from "./placement.js";
 import { isFromPath, type Kept } from "./series.js";
 
@@ -68,6 +69,17 @@ function belongsToBuild(facets: [KeyedFacet, ...KeyedFacet[]], values: Values, b
   return !namesWorkloads && (followsBuild || isUnstated);
 }
 
+/** Folders that have other words for names, and each number their own runs, hold no repeats of one another. */
+function areOwnSeries({ key, from }: KeyedFacet, placements: readonly Placement[]): boolean {
+  const wordsIn = ({ config }: Placement): string => facetAt(config, key)?.value.replace(/[^a-z]+/gi, " ") ?? "";
+  const repeatOf = ({ build, series }: Placement): string => `${build.value}\0${series.readings[0].run.details.repeat}`;
+  return (
+    from === "folder name" &&
+    placements.every(({ series, config }) => series.readings[0].run.details.repeat && facetAt(config, key)) &&
+    groupsOf(placements, repeatOf).some((same) => distinct(same.map(wordsIn)).length > 1)
+  );
+}
+
 function foldGroup(experiment: readonly Placement[]): Kept<Placement> {
   let placements = [...experiment];
   const notes: Note[] = [];
@@ -87,12 +99,13 @@ function foldGroup(experiment: readonly Placement[]): Kept<Placement> {
     if (!belongsToBuild(facets, values, inferBaseline([first, ...others]).build)) continue;
     const [sample] = facets;
     const isPath = isFromPath(sample) && sample.kind === "name";
+    const arePooled = isPath && !areOwnSeries(sample, placements);
     const show = (value: string): string =>
       sample.kind === "name" && !(isSetting(sample) && needsKey({ ...sample, value })) ? value : `${key}=${value}`;
     placements = placements.map((placement) => {
       const { build, config } = placement;
       const value = facetAt(config, key)?.value;
-      const isVariant = value !== undefined && (values.get(build.value)?.length ?? 0) > 1 && !isPath;
+      const isVariant = value !== undefined && (values.get(build.value)?.length ?? 0) > 1 && !arePooled;
       return {
         ...placement,
         build: isVariant ? { ...build, value: `${build.value}, ${show(value)}` } : build,
@@ -111,9 +124,17 @@ function foldGroup(experiment: readonly Placement[]): Kept<Placement> {
         (own.length > 1 && isSetting(sample)) ||
         own.every(
           (value) =>
-            value === undefined || namesBuild(value) || wordsOf(value).every((word) => wordsOf(build).includes(word)),
+            value === undefined ||
+            namesBuild(value) ||
+            value.endsWith(`: ${build}`) ||
+            wordsOf(value).every((word) => wordsOf(build).includes(word)),
         ),
     );
+    if (isPath && !arePooled) {
+      const message = `Folders that each number their own runs were kept apart: ${list(stated, 2)}.`;
+      const remedy = `To pool them, pass --ignore ${key}; to make them the builds, --pin ${shellQuote(`${sample.value}=build`)}.`;
+      notes.push(note("guessed-label", message, remedy, at));
+    }
     if (isPath || isOwnName || (!sample.isInner && sample.line === 1)) continue;
     if (sample.kind !== "name" || isSetting(sample)) settings.push({ stated, at });
     else {

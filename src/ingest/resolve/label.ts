@@ -19,7 +19,7 @@ import { outcomeNotes } from "./outcomes.js";
 import { pathLabels } from "./paths.js";
 import { buildsOf, type KeyedFacet, type Placement, UNNAMED } from "./placement.js";
 import { separateByHints, separateSections } from "./sections.js";
-import { isWritten, type Kept, keyOf, placeOf, type Series } from "./series.js";
+import { isWritten, type Kept, keyOf, MOST_IN_A_POST, placeOf, type Series } from "./series.js";
 import { markStatedBaselines } from "./stated-baseline.js";
 import { withoutIdleTitles } from "./titles.js";
 
@@ -57,8 +57,6 @@ function unnamedNotes(placements: readonly Placement[]): Note[] {
 
 /** More builds than this are believed only when their names say so. */
 const MOST_GUESSED = 50;
-/** More series than this were written by a program. */
-const MOST_IN_A_POST = 2000;
 
 function checkGuess(placements: readonly Placement[]): void {
   const [builds, [first]] = [[...buildsOf(placements)], placements];

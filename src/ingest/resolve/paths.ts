@@ -1,4 +1,5 @@
 import { distinct, groupBy, groupsOf, total } from "../../base/collections.js";
+import { baseName } from "../../base/paths.js";
 import { differAsBuilds, leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { countsThings, DAY_STAMP, hasWord } from "../lexicon/words.js";
@@ -30,6 +31,11 @@ export function partsOf(file: string): { folders: string[]; stem: string } {
 
 export function isBuildLog(file: string): boolean {
   return /^(?:make|compile|configure|ninja)\b|^build$/i.test(partsOf(file).stem);
+}
+
+/** Named after a command that describes the machine. */
+export function isSystemDump(file: string): boolean {
+  return /^(?:dmesg|sysctl|ls(?:cpu|pci|blk|hw)|(?:cpu|mem)info|dmidecode|pg_config)(?![a-z])/i.test(baseName(file));
 }
 
 /** The name for the one build of a file that names none. */

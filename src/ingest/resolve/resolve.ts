@@ -35,7 +35,7 @@ export function resolve(
   ledger?.enter(figures, "ignored", "it belongs to no comparison");
   const original = withoutRestatements(strandsOf(figures, pins, overrides.unit), ledger);
   const tested = withoutSetUp(original.kept, ledger);
-  const likely = withoutStrays(tested.kept, ledger);
+  const likely = withoutStrays(tested.kept, leftovers, ledger);
   checkPlausible(likely.kept);
   const files = withFailedFiles(seriesOf(likely.kept), figures, leftovers, ledger);
   const unique = withoutCopies(files.kept, ledger);

@@ -9,6 +9,9 @@ import type { Quantity } from "../quantities.js";
 /** A voice with more characters of prose than this is a post, and no log. */
 export const LONG_PROSE = 300;
 
+/** More series than this were written by a program. */
+export const MOST_IN_A_POST = 2000;
+
 /** One thing that a label says: "patched, 8 clients" gives two. */
 export interface Facet {
   axis: string;

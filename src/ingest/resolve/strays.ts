@@ -1,10 +1,11 @@
-import { groupsOf } from "../../base/collections.js";
+import { groupsOf, picked, total } from "../../base/collections.js";
 import { isSpeed } from "../../model/measures.js";
 import type { Ledger } from "../ledger.js";
 import { differAsBuilds, isBuildWord, leaningOf, namesBuild, wordsOf } from "../lexicon/build-words.js";
 import { hasWord } from "../lexicon/words.js";
 import { innerNames, isFirm, type Strand } from "./series.js";
 import { sortedFiles } from "./side-files.js";
+import type { Leftovers } from "./unread.js";
 
 const namesHardware = (name: string): boolean => hasWord("machine", name) || hasWord("host", name);
 
@@ -75,9 +76,13 @@ function unlikelyIn(strands: readonly Strand[]): Strand[] {
   });
 }
 
+/** So few numbers beside a table that wants a head are not what the folder holds. */
+const FEW_FIGURES = 5;
+
 /** Leaves out the figures that are no benchmark results. */
 export function withoutStrays(
   strands: readonly Strand[],
+  leftovers: readonly Leftovers[],
   ledger: Ledger | undefined,
 ): { kept: Strand[]; left: Strand[] } {
   const inputs = groupsOf(strands, ({ passage }) => passage.voice.origin.input);
@@ -85,7 +90,17 @@ export function withoutStrays(
     own[0].passage.voice.origin.input === own[0].passage.voice.origin.file ? [] : sortedFiles(own),
   );
   const [side, bare] = [new Set(sorted.flatMap((each) => each.side)), new Set(sorted.flatMap((each) => each.bare))];
-  const unlikely = inputs.flatMap((own) => unlikelyIn(own.filter((strand) => !side.has(strand) && !bare.has(strand))));
+  const refused = new Set(picked(leftovers, ({ refusal, voice }) => refusal && voice.origin.input));
+  const unlikely = inputs.flatMap((all) => {
+    const own = all.filter((strand) => !side.has(strand) && !bare.has(strand));
+    const left = new Set(unlikelyIn(own));
+    const likely = own.filter((strand) => !left.has(strand));
+    const areBesideTable =
+      refused.has(all[0].passage.voice.origin.input) &&
+      !likely.some(isFirm) &&
+      total(likely, ({ figures }) => figures.length) <= FEW_FIGURES;
+    return areBesideTable ? own : [...left];
+  });
   ledger?.enter(
     [...side].flatMap(({ figures }) => figures),
     "ignored",
