@@ -162,6 +162,19 @@ test("a secret that holds the separator, unquoted, is masked whole", () => {
 });
 
 test.each([
+  ["a failed row", "build,db_pass,tps\nmaster,hunter,failed\nmaster,hunter,1.5\n"],
+  ["a row of units", "build,db_pass,time\n,,ms\nmaster,hunter,1.5\n"],
+  ["a blank last cell", "build\tdb_pass\ttps\tnote\nmaster\thunter\t1.5\t\nmaster\thunter\t1.6\t\n"],
+  ["a leading hash", "db_pass,build,tps\n#hunter,master,1.5\n#hunter,master,1.6\n"],
+  ["a quotation mark", 'build,db_pass,tps,note\nmaster,hunter"x,1.5,"ok"\n'],
+])("a secret's column is masked despite %s", (_, text) => {
+  expect(maskPasswords(text)).not.toContain("hunter");
+  expect(maskPasswords(text)).toContain("1.5");
+});
+
+test.each([
+  "build,auth,tps\nmaster,md5,100.5\nmaster,password,90.5\npatched,password,91.5\n",
+  "tps with password\nmaster: 1000 tps\npatched: 1100 tps\n",
   "Set DB_PASS first\nmaster 100 tps\npatched 110 tps\n",
   "unset the DB_PASS\nmaster 100 tps\npatched 110 tps\n",
   "build,trust,password\nmaster,100.5,90.5\n",

@@ -5,90 +5,111 @@ import { namesSpeed, termsOf } from "../lexicon/terms.js";
 export const SECRET_FIELD =
   /^"?(?:(?:pg|db|sql|user|admin|root)_?(?:pass(?:w(?:or)?d)?|pwd)|passw(?:or)?d|(?:auth|api|access|github)_?token|\w{0,20}secret(?:_access)?_key)"?$/i;
 
+/** This name may as well head a setting or a result, as in a test of the ways to log in. */
+const PLAIN_PASSWORD = /^"?passw/i;
 const WIDEST_ROW = 20_000;
-const NUMBER = /^"?[\d.,]+(?: ?[a-z/]{1,5})?"?$/i;
+const FIGURE = /^"?\d[\d,]*(?:\.\d+)?(?: ?(?:[mu]?s|tps))?"?$/;
 
-/** Each finds a separator, or a quoted cell, in which one does not count. Wide gaps come before single spaces. */
+interface Separator {
+  /** Finds it, or a quoted cell, within which it does not count. */
+  pattern: RegExp;
+  isSpace: boolean;
+}
+
 const SEPARATORS = [String.raw`\|`, String.raw`\t`, ";", ",", " {2,}", " +"].map(
-  (separator) => new RegExp(`"[^"]{0,500}"|(${separator})`, "g"),
+  (gap): Separator => ({
+    pattern: new RegExp(String.raw`(?<![^\s|;,])"(?:[^"]|""){0,500}"|(${gap})`, "g"),
+    isSpace: gap.startsWith(" "),
+  }),
 );
 
 /** A line's cells at the even places, and what parts them at the odd ones. */
-function piecesOf(line: string, separator: RegExp): string[] {
-  const [text = "", ending = ""] = line.split(/(?<=\S)(?=\s{1,200}$)/, 2);
+function piecesOf(line: string, { pattern, isSpace }: Separator): string[] {
+  const text = line.slice(0, WIDEST_ROW);
+  const end = text.trimEnd().length;
   const pieces: string[] = [];
   let done = 0;
-  for (const { 1: gap, index } of text.slice(0, WIDEST_ROW).matchAll(separator)) {
-    if (!gap || (index === 0 && gap.startsWith(" "))) continue;
-    pieces.push(text.slice(done, index), gap);
+  for (const { 1: gap, index } of text.matchAll(pattern)) {
+    if (!gap || (isSpace && (index === 0 || index >= end))) continue;
+    pieces.push(line.slice(done, index), gap);
     done = index + gap.length;
   }
-  return [...pieces, text.slice(done), ending];
+  return [...pieces, line.slice(done)];
 }
 
-const cellsOf = (line: string, separator: RegExp): string[] =>
-  piecesOf(line, separator).flatMap((piece, at) => (at % 2 === 0 ? piece.trim() : []));
+const cellsOf = (line: string | undefined, separator: Separator): string[] =>
+  piecesOf(line ?? "", separator).flatMap((piece, at) => (at % 2 === 0 ? piece.trim() : []));
 
-/** How a line is parted, if it heads a secret's column. Unless it begins a delimited file, it must head results too. */
-function separatorOfHead(line: string, isFirst: boolean): RegExp | undefined {
-  if (line.length > WIDEST_ROW || !/pass|pwd|token|secret/i.test(line)) return undefined;
-  return SEPARATORS.find((separator) => {
-    const names = cellsOf(line.replace(/^# ?/, ""), separator);
-    const headsResults = (name: string): boolean => namesSpeed(termsOf(name)) || namesBuild(name);
-    return (
-      names.some((name) => SECRET_FIELD.test(name)) &&
-      ((isFirst && names.length > 1 && "  ".search(separator) < 0) || names.some(headsResults))
-    );
-  });
-}
-
-/** Numbers that differ are results. A plain "password" whose values differ is a setting, as in a test of ways to log in. */
-function holdsSecret(name: string, values: readonly string[]): boolean {
-  const isConstant = new Set(values).size === 1;
-  if (!SECRET_FIELD.test(name)) return false;
-  if (values.every((value) => NUMBER.test(value))) return isConstant && values.length > 1;
-  return isConstant || !/^"?passw/i.test(name);
-}
-
-/** The lines below a head that are its rows, and the line at which the table ends. */
-function rowsUnder(lines: readonly string[], head: number, separator: RegExp): { rows: number[]; end: number } {
-  const rows: number[] = [];
-  let end = head + 1;
-  for (; end < lines.length; end++) {
-    const line = lines[end] ?? "";
-    if (!/\w/.test(line) || line.startsWith("#") || line === lines[head]) continue;
-    if (!/\d/.test(line) || cellsOf(line, separator).length < 2) break;
-    rows.push(end);
+/** The head at a line, if it has a secret's column. Unless it begins a delimited file, it must name results too. */
+function headAt(lines: readonly string[], at: number): { names: string[]; separator: Separator } | undefined {
+  const line = lines[at]?.replace(/^# ?/, "") ?? "";
+  if (!/pass|pwd|token|secret/i.test(line.slice(0, WIDEST_ROW))) return undefined;
+  for (const separator of SEPARATORS) {
+    const names = cellsOf(line, separator);
+    const isSecret = (name: string): boolean =>
+      SECRET_FIELD.test(name) && !(separator === SEPARATORS.at(-1) && PLAIN_PASSWORD.test(name));
+    if (names.length < 2 || !names.some(isSecret) || names.some((name) => FIGURE.test(name))) continue;
+    const namesResults = (name: string): boolean =>
+      namesSpeed(termsOf(name)) || (!separator.isSpace && namesBuild(name));
+    const isRow = /\d/.test(lines[at - 1] ?? "") && cellsOf(lines[at - 1], separator).length === names.length;
+    if ((at === 0 && !separator.isSpace) || (!isRow && names.some(namesResults))) return { names, separator };
   }
-  return { rows, end };
+  return undefined;
+}
+
+/** The rows below a head. Past an empty line or a comment, the table goes on only with a row of its width and a figure. */
+function rowsUnder(lines: readonly string[], head: number, width: number, separator: Separator): number[] {
+  const rows: number[] = [];
+  let isParted = false;
+  for (let at = head + 1; at < lines.length; at++) {
+    const line = lines[at] ?? "";
+    const cells = cellsOf(line, separator);
+    const isComment = line.startsWith("#") && (separator.isSpace || cells.length !== width);
+    if (line.trim() === "" || isComment) isParted = true;
+    else if (/\w/.test(line) && line !== lines[head]) {
+      const goesOn = cells.length === width && cells.some((cell) => FIGURE.test(cell) || /^fail/i.test(cell));
+      if (cells.length < 2 || (isParted ? !goesOn : separator.isSpace && cells.length !== width)) break;
+      rows.push(at);
+      isParted = false;
+    }
+  }
+  return rows;
+}
+
+function holdsSecret(name: string, values: readonly string[]): boolean {
+  const isOneWord = new Set(values).size === 1 && !/^"?\d+\.\d/.test(values[0] ?? "");
+  return SECRET_FIELD.test(name) && (isOneWord || !PLAIN_PASSWORD.test(name));
 }
 
 /** Masks the columns such as "db_pass" of the tables in a text. */
 export function maskColumns(text: string, mask: string): string {
   const lines = text.split("\n");
   for (let at = 0; at < lines.length; at++) {
-    const separator = separatorOfHead(lines[at] ?? "", at === 0);
-    if (!separator) continue;
-    const names = cellsOf(lines[at]?.replace(/^# ?/, "") ?? "", separator);
-    const { rows, end } = rowsUnder(lines, at, separator);
-    const whole = rows
-      .map((row) => cellsOf(lines[row] ?? "", separator))
-      .filter(({ length }) => length === names.length);
-    const areSecret = names.map(
-      (name, column) =>
-        2 * whole.length >= rows.length && holdsSecret(name, whole.map((cells) => cells[column] ?? "").filter(Boolean)),
+    const head = headAt(lines, at);
+    if (!head) continue;
+    const { names, separator } = head;
+    const rows = rowsUnder(lines, at, names.length, separator);
+    const table = rows.map((row) => cellsOf(lines[row], separator));
+    const areSecret = names.map((name, column) =>
+      holdsSecret(
+        name,
+        table.flatMap((cells) => cells[column] || []),
+      ),
     );
     for (const row of areSecret.includes(true) ? rows : []) {
       const pieces = piecesOf(lines[row] ?? "", separator);
       // A secret that holds the separator makes its row longer.
-      const extra = Math.max(0, pieces.length / 2 - names.length);
-      const isSecret = (column: number): boolean =>
-        areSecret.slice(Math.max(0, column - extra), column + 1).includes(true);
+      const extra = Math.max(0, (pieces.length + 1) / 2 - names.length);
+      const isSecret = (cell: string, column: number): boolean =>
+        areSecret[column] ||
+        (!FIGURE.test(cell.trim()) && areSecret.slice(Math.max(0, column - extra), column).includes(true));
       lines[row] = pieces
-        .map((piece, place) => (place % 2 === 0 && isSecret(place / 2) ? piece.replace(/\S(?:.*\S)?/, mask) : piece))
+        .map((piece, place) =>
+          place % 2 === 0 && isSecret(piece, place / 2) ? piece.replace(/\S(?:.*\S)?|^(?=\r?$)/, mask) : piece,
+        )
         .join("");
     }
-    at = end - 1;
+    at = rows.at(-1) ?? at;
   }
   return lines.join("\n");
 }
