@@ -13,8 +13,8 @@ const TESTED_EXCESS = 0.01;
 const FAILED_PERCENT =
   /^(?:(?:pct|percent)_fail(?:ed|ures?)|(?:fail(?:ed|ures?)?|errors|error_rate|abort(?:ed|s)?)(?:_rate)?_(?:pct|percent))$/;
 
-/** Or a rate of them, which may be a fraction, a percentage or a count per second. */
-const FAILED_RATE = /^(?:fail(?:ed|ures?)?|err(?:ors?)?|abort(?:ed|s)?)_(?:rate|ratio|per_s)$/;
+/** Or a rate of them, which may be a fraction or a percentage. */
+const FAILED_RATE = /^(?:fail(?:ed|ures?)?|err(?:ors?)?|abort(?:ed|s)?)_(?:rate|ratio)$/;
 
 export interface Loss {
   comparison: Comparison;
@@ -39,10 +39,10 @@ export function clearLosses({ runs, comparisons, settings }: Result): Loss[] {
         sample.runs.map((run) => runs[run]?.metrics ?? {});
       const sides = [metricsOf(comparison.baseline), metricsOf(comparison.candidate)];
       const stated = kind === "failed" && sides.flat().every(({ failed }) => failed === undefined) ? sides[1]?.[0] : {};
-      const named = (pattern: RegExp): string | undefined =>
-        Object.keys(stated ?? {}).find((name) => pattern.test(name));
-      const percent = named(FAILED_PERCENT);
-      const rate = percent ? undefined : named(FAILED_RATE);
+      const percent = Object.keys(stated ?? {}).find((name) => FAILED_PERCENT.test(name));
+      const rate = percent
+        ? undefined
+        : Object.keys(stated ?? {}).find((name) => FAILED_RATE.test(name) && name in (sides[0]?.[0] ?? {}));
       const areShares = percent !== undefined || (!rate && sides.flat().every(({ transactions }) => transactions));
       const lossOf = (metrics: Record<string, number>): number => {
         const { [rate ?? kind]: lost = 0, transactions = 0, failed = 0, skipped = 0 } = metrics;

@@ -21,7 +21,7 @@ export interface Quantity {
   isAmbiguous?: boolean;
   /** It is the middle of a range, such as "40-75 ms". */
   isRange?: boolean;
-  /** The bare letter that it ends in, which was read as a factor. Of a size "K" or "M" is the unit, and of a time "m". */
+  /** The bare letter that it ends in, which was read as a factor. Of a time "m" is the unit, and of a size "M" may be. */
   suffix?: string;
 }
 
@@ -128,9 +128,11 @@ function listedIn(digits: string, unit: Unit | undefined): string[] {
   return isList ? parts : [digits];
 }
 
-/** With no digits in place of "2015/03/05", whose parts would pass for a list. */
+/** With no digits in place of "2015/03/05", whose parts would pass for a list, or of a time zone, which would for a time. */
 const withoutDates = (text: string): string =>
-  text.replace(/\b(?:19|20)\d\d\/[01]\d\/[0-3]\d\b/g, (date) => "_".repeat(date.length));
+  text.replace(/\b(?:19|20)\d\d\/[01]\d\/[0-3]\d\b|(?<=\d:\d\d:\d\d(?:\.\d{1,9})?[+-])\d\d:\d\d/g, (date) =>
+    "_".repeat(date.length),
+  );
 
 function isTimeOfDay(text: string, start: number, end: number): boolean {
   return (

@@ -240,7 +240,6 @@ test.each([
   ["failed (%)", ""],
   ["errors", "%"],
   ["error_rate", ""],
-  ["aborts/s", ""],
 ])("a rise in the share under %j trips the gate", async (name, sign) => {
   const text = (share) =>
     csv(`tps,${name}`, (build, run) => `500${run}.5,${build === "pr" ? share : 0}.0${run}${sign}`);

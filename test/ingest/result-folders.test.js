@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { compare, read, readText } from "../../src/index.js";
 import { folderWith } from "../support/files.js";
-import { cellsIn, cellsOf, codesOf, summary, tpsLine } from "../support/runs.js";
+import { cellsIn, cellsOf, codesOf, summary } from "../support/runs.js";
 
 const RUNS = [1, 2, 3];
 const SAMPLES = { master: [1001.5, 1002.5, 1003.5], patched: [1101.5, 1102.5, 1103.5] };
@@ -154,13 +154,6 @@ test("a stopwatch that ran shorter than the load test above it timed something e
   expect(counts).toEqual([1, 1, 2]);
 });
 
-test("thr8 in a path is a load", async () => {
-  const logs = Object.entries(SAMPLES).flatMap(([build, [tps]]) =>
-    [1, 2, 3].map((n) => [`${build}/thr${n}.log`, tpsLine(tps + n)]),
-  );
-  expect((await readFolder(logs)).runs.map(({ config }) => config.threads)).toEqual([1, 2, 3, 1, 2, 3]);
-});
-
 test("a short table's ratio is no build, where its head calls it a speedup", async () => {
   expect(
     await cellsIn(
@@ -171,9 +164,30 @@ test("a short table's ratio is no build, where its head calls it a speedup", asy
   ).toEqual([{ on: [7.53], off: [698.95] }]);
 });
 
-test("a name and its negation are the likelier builds, in doubt", async () => {
-  const dataset = await readText(
-    "| path | arm | time (s) |\n|---|---|---|\n| tail | undrained | 1.16 |\n| tail | drained | 0.61 |\n| delta | undrained | 0.43 |\n| delta | drained | 0.22 |\n",
+test("a stopwatch that tells of a crash, or names another command, stays a run of its own", async () => {
+  const crashed = "Command terminated by signal 11\n1.00user 0.50system 0:30.02elapsed 5%CPU\n";
+  const other = " Performance counter stats for 'psql -f q1.sql':\n\n  40.100000000 seconds time elapsed\n";
+  const statuses = [];
+  for (const report of [crashed, other])
+    statuses.push((await readText(summary({ tps: 1000.5 }) + report)).runs.map(({ status }) => status));
+  expect(statuses).toEqual([
+    ["complete", "incomplete"],
+    ["complete", "complete"],
+  ]);
+});
+
+test("a file of averages that are not those of the logs beside it holds runs", async () => {
+  const logs = eachRun((build, run, tps) => [`${build}/run${run}.log`, summary({ tps })]);
+  const tables = Object.keys(SAMPLES).map((build) => [
+    `${build}/app.csv`,
+    "run,avg_tps\n1,501.5\n2,502.5\n3,503.5\n4,504.5\n",
+  ]);
+  expect((await readFolder([...logs, ...tables])).runs).toHaveLength(14);
+});
+
+test("folders that are named by a job's id hold repeats", async () => {
+  const logs = eachRun((build, run, tps) =>
+    [1, 2].map((n) => [`job-3fa${run}5f${build.length}4/${build}/run${n}.log`, summary({ tps: tps + n / 8 })]),
   );
-  expect([buildsOf(dataset), dataset.reading]).toEqual([["undrained", "drained"], "doubtful"]);
+  expect(buildsOf(await readFolder(logs.flat())).toSorted()).toEqual(["master", "patched"]);
 });

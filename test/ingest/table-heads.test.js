@@ -310,3 +310,14 @@ test("a row of threads under a head of clients holds no results", async () => {
     { master: [7001], patched: [7702] },
   ]);
 });
+
+test("a time zone is no run, and a lone baseline makes no builds of another table's queries", async () => {
+  const table =
+    "| query | heap_ms | columnar_ms |\n|---|---|---|\n| scan | 254.28 | 90.70 |\n| sum/avg of one column | 379.89 | 85.83 |\n";
+  for (const above of ["=== MAIN SUITE ===\nstarted 2026-07-27T12:49:19+02:00\n", "master: 12.5 ms\n"]) {
+    const { runs } = await readText(`${above}\n=== Queries ===\n${table}`);
+    expect(
+      runs.filter(({ build }) => build !== "master").map(({ build, config }) => `${build}: ${config.query}`),
+    ).toEqual(["heap: scan", "columnar: scan", "heap: sum/avg of one column", "columnar: sum/avg of one column"]);
+  }
+});

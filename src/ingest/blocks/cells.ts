@@ -3,7 +3,7 @@ import { differAsBuilds, leaningOf, namesBuild } from "../lexicon/build-words.js
 import { saysFailure } from "../lexicon/failures.js";
 import { identifies, namesSpeed, termsOf } from "../lexicon/terms.js";
 import { AFTER_PERCENT, isSpeedUnit, QUALIFIER, UNIT, unitNamed } from "../lexicon/units.js";
-import { hasWord, isBareVersion, isRepeatKey, loadKeyOf } from "../lexicon/words.js";
+import { hasWord, isBareVersion, isRepeatKey, loadKeyOf, namesTests } from "../lexicon/words.js";
 import { isRound } from "../quantities.js";
 
 /** A cell that begins with a number and is not a name such as "8 clients" or "1.2.3". */
@@ -44,8 +44,7 @@ export function isKnownHead(name: string): boolean {
 }
 
 /** A corner that can only say what the rows are. */
-export const namesRows = (corner: string): boolean =>
-  /^(?:workload|test|benchmark|query|mode|script|scenario)s?$/i.test(corner);
+export const namesRows = (corner: string): boolean => namesTests(corner) || /^modes?$/i.test(corner);
 
 /** A head has names in it. Numbers are names too when they are versions, or step up as a load does: "clients | 1 | 8 | 64". */
 export function isHead(cells: readonly string[]): boolean {

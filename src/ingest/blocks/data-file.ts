@@ -66,17 +66,13 @@ function withCommentedHead(lines: readonly Line[]): Line[] | undefined {
   return head && [{ ...head, text: head.text.replace(/^# */, "") }, ...lines.slice(at + 1)];
 }
 
-/** Without what a script logged among its rows: the few lines that have a date in brackets, and end in a word. */
-function withoutLoggedSteps(lines: Line[]): Line[] {
-  const isStep = ({ text }: Line): boolean =>
-    text.includes("] ") && /^[\d ]{0,20}\[\d{4}-[\d :-]{5,20}\] .*[a-z.]$/i.test(text);
-  const rows = lines.filter((line) => !isStep(line));
-  return rows.length > 0.75 * lines.length ? rows : lines;
-}
+/** What a script logs of its preparations among its rows. */
+const LOGGED_STEP =
+  /^[\d ]{0,20}\[\d{4}-[\d :-]{5,20}\] (?:load|truncat|analyz|vacuum|creat|generat|dropp|initializ)ing(?!.*(?:fail|err))[a-z /]*$/;
 
 function wholeTable(lines: readonly Line[], isTable: boolean): Grid | undefined {
-  const filled = withoutLoggedSteps(
-    lines.filter(({ text }) => !isBlank(text) && !/^#|^```\w*$|^\(\d+ rows?\)$/.test(text)),
+  const filled = lines.filter(
+    ({ text }) => !isBlank(text) && !/^#|^```\w*$|^\(\d+ rows?\)$/.test(text) && !LOGGED_STEP.test(text),
   );
   const isMarkdown = lines.some(({ text, number }) => /^#{2,} /.test(text) && number > (filled[0]?.number ?? 0));
   const sample = filled.filter((_, i) => i % Math.ceil(filled.length / SAMPLED_LINES) === 0);

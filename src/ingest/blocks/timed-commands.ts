@@ -25,14 +25,17 @@ export function withTimedCommands(blocks: readonly PlacedBlock[]): readonly Plac
 const loneRun = (block: PlacedBlock | undefined): ToolRun | undefined =>
   block?.kind === "output" && block.runs.length === 1 ? block.runs[0] : undefined;
 
-/** A load test's run with the counters of the stopwatch below it. Undefined if that timed something else. */
-function withCounters(test: ToolRun, stopwatch: ToolRun): ToolRun | undefined {
-  const { status, metrics, details } = test.run;
-  if (!formatNamed(stopwatch.run.tool)?.isStopwatch || !formatNamed(test.run.tool)?.program) return undefined;
+/** A load test's run with the measures of the stopwatch right below it. Undefined if that failed, or timed something else. */
+function withStopwatch(test: ToolRun | undefined, stopwatch: ToolRun | undefined): ToolRun | undefined {
+  if (!test || stopwatch?.run.status !== "complete" || !formatNamed(stopwatch.run.tool)?.isStopwatch) return undefined;
+  const { tool, status, metrics, details } = test.run;
+  const program = formatNamed(tool)?.program;
+  const command = stopwatch.labels.find(({ key }) => key === "command")?.text;
+  if (!program || (command && !program.test(command.replace(/ .*/, "")))) return undefined;
   const { endLine } = stopwatch;
+  if (status === "incomplete") return details.basis === "summary" ? { ...test, endLine } : undefined;
   // It may have lasted far longer, since a test first connects, vacuums or warms up.
   const lastsAsLong = (stopwatch.run.metrics.time_ms ?? 0) > 990 * (details.seconds ?? Number.POSITIVE_INFINITY);
-  if (status === "incomplete") return details.basis === "summary" ? { ...test, endLine } : undefined;
   return metrics.tps !== undefined && lastsAsLong
     ? { ...test, endLine, run: { ...test.run, metrics: { ...metrics, ...stopwatch.run.metrics } } }
     : undefined;
@@ -40,14 +43,9 @@ function withCounters(test: ToolRun, stopwatch: ToolRun): ToolRun | undefined {
 
 /** A stopwatch around a load test is part of that run. Alone, its time would compare the lengths that were set, or a failure's. */
 export function withStopwatchesJoined(blocks: readonly PlacedBlock[]): readonly PlacedBlock[] {
-  const joined: PlacedBlock[] = [];
-  let above = -1;
-  for (const block of blocks) {
-    const [test, stopwatch] = [loneRun(joined[above]), loneRun(block)];
-    const run = test && stopwatch && withCounters(test, stopwatch);
-    if (run) joined[above] = { kind: "output", runs: [run], lines: joined[above]?.lines ?? [] };
-    if (block.kind !== "code") above = run ? -1 : joined.length;
-    joined.push(run ? { kind: "code", lines: block.lines } : block);
-  }
-  return joined;
+  const joined = blocks.map((block, at) => withStopwatch(loneRun(block), loneRun(blocks[at + 1])));
+  return blocks.map((block, at): PlacedBlock => {
+    const [run, { lines }] = [joined[at], block];
+    return run ? { kind: "output", runs: [run], lines } : joined[at - 1] ? { kind: "code", lines } : block;
+  });
 }

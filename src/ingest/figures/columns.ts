@@ -260,7 +260,10 @@ function roleBesideResults(column: Column, columns: readonly Column[], rows: rea
   const hasRate = others.some((other) => termsOf(other.name).unit?.kind === "rate");
   const isBesideBuilds =
     column.index === 0 && name !== "" && !leaningOf(name) && differAsBuilds(others.map((other) => other.name));
-  const isPause = hasWord("pause", name) && recurs(column) && present(column).every(({ value }) => isRound(value));
+  const isPause =
+    (hasWord("pause", name) || name === "wait") &&
+    recurs(column) &&
+    present(column).every(({ value }) => isRound(value));
   // The seconds of one run are no repeats of it, and keep their figures apart.
   if (
     (hasRate && partsRuns(column, columns, rows)) ||

@@ -1,6 +1,6 @@
 import { mean, median, sampleStandardDeviation, standardDeviation } from "simple-statistics";
 import { differAsBuilds, namesBuild, wordsOf } from "../lexicon/build-words.js";
-import { termsOf } from "../lexicon/terms.js";
+import { NAMED_CASE, termsOf } from "../lexicon/terms.js";
 import { hasWord, isWord, type WordKind } from "../lexicon/words.js";
 import type { Quantity } from "../quantities.js";
 
@@ -13,11 +13,11 @@ export interface Numbers {
 /** Beside "psql mean", "psql max" is a spread, though alone it could name a query or a setting. */
 export function isSpreadOf(name: string, names: readonly string[]): boolean {
   const others = (text: string, kind: WordKind): string | undefined => {
-    const words = wordsOf(text.replace(/^error$/i, "sd"));
+    const words = wordsOf(text.replace(/^error$/i, "sd").replace(NAMED_CASE, ""));
     return words.some((word) => isWord(kind, word)) ? words.filter((word) => !isWord(kind, word)).join() : undefined;
   };
   const owner = others(name, "spread");
-  return owner !== undefined && owner !== "case" && names.some((other) => others(other, "centre") === owner);
+  return owner !== undefined && names.some((other) => others(other, "centre") === owner);
 }
 
 const SUMMARIES = [mean, median, sampleStandardDeviation, standardDeviation];

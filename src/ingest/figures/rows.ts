@@ -3,7 +3,7 @@ import type { Grid, Row } from "../blocks/block.js";
 import { EMPTY_CELL, isFigureCell } from "../blocks/cells.js";
 import { differAsBuilds, namesBuild } from "../lexicon/build-words.js";
 import { identifies, namesSpeed, termsOf } from "../lexicon/terms.js";
-import { hasWord, isRepeatKey, loadKeyOf } from "../lexicon/words.js";
+import { hasWord, isRepeatKey, loadKeyOf, namesTests } from "../lexicon/words.js";
 import type { Lexer } from "../quantities.js";
 import { withPercentiles } from "./column-names.js";
 import type { Label } from "./figure.js";
@@ -45,7 +45,7 @@ export function rowLabels(
     own.statistic === "centre" &&
     own.name !== "" &&
     !namesBuild(text) &&
-    /^\w+$|^[a-z]\d{1,2}\W+(?:\w+\W+){2,}\w+$/i.test(text);
+    /^\w+$|^[a-z]\d{1,2}\W+(?:\w+\W+){2,}\w+$|\b(?:sum|count)\b/i.test(text);
   const isAsItIs =
     isGiven ||
     isTestName ||
@@ -100,15 +100,11 @@ function withPercentileRows(body: readonly Row[]): Row[] {
   return body.map((row, at) => (row.cells[0] ? { ...row, cells: row.cells.with(0, names[at] ?? "") } : row));
 }
 
-/** Beside a timed "count", "sum" is an aggregate that was tested; beside "hash", so is "range"; and beside "date", "time" is a type. */
-function namesTests(body: readonly Row[]): boolean {
+/** Beside a timed "count", "sum" is an aggregate that was tested; and beside "hash", so is "range". */
+function areAllTests(body: readonly Row[]): boolean {
   const isCountTimed = body.some(({ cells: [name = "", cell = ""] }) => /^count$/i.test(name) && /\d ?m?s$/.test(cell));
   const has = (name: RegExp): boolean => body.some(({ cells }) => name.test(cells[0] ?? ""));
-  return (
-    (isCountTimed && has(/^sum$/i)) ||
-    (has(/^range$/i) && has(/^(?:hash|list|point|equality)$/i)) ||
-    (has(/^time$/i) && has(/^(?:date|timestamp(?:tz)?|timetz)$/i) && has(/^(?:int\d?|text|numeric|interval|uuid)$/i))
-  );
+  return (isCountTimed && has(/^sum$/i)) || (has(/^range$/i) && has(/^(?:hash|list|point|equality)$/i));
 }
 
 /** How a row writes its first figure, whatever the digits are. */
@@ -124,14 +120,19 @@ const formOf = ({ cells }: Row): string | undefined =>
  */
 export function testNamesIn(body: readonly Row[], corner: string): Set<string> {
   const nameOf = ({ cells }: Row): string => cells[0] ?? "";
-  if (namesTests(body)) return new Set(body.map(nameOf));
-  const isAmbiguous = (row: Row): boolean => /^(?:count|sum|avg|min|max|diff|range)$/i.test(nameOf(row));
+  if (areAllTests(body)) return new Set(body.map(nameOf));
+  const has = (name: RegExp): boolean => body.some((row) => name.test(nameOf(row)));
+  // Beside "date" and "text", "time" is a type.
+  if (has(/^(?:date|timestamp(?:tz)?|timetz)$/i) && has(/^(?:int\d?|text|numeric|interval|uuid)$/i))
+    return new Set(["time"]);
+  const ambiguous = has(/^count$/i) ? /^(?:count|sum|avg|min|max|diff)$/i : /^diff$/i;
+  const isAmbiguous = (row: Row): boolean => ambiguous.test(nameOf(row));
   const namesMeasure = (row: Row): boolean => {
     const { measure, unit, counted, repeat } = termsOf(nameOf(row));
     return namesBuild(nameOf(row)) || (!isAmbiguous(row) && (measure ?? unit ?? counted ?? repeat) !== undefined);
   };
   const areTests =
-    /^(?:query|test|operation|command|function|type)$/i.test(corner) &&
+    (namesTests(corner) || /^(?:operation|command|function|type)$/i.test(corner)) &&
     new Set(body.map(nameOf)).size === body.length &&
     !body.some(namesMeasure);
   const last =
@@ -146,8 +147,8 @@ export function testNamesIn(body: readonly Row[], corner: string): Set<string> {
 /** Under a head of clients, a row of threads goes on with the head. */
 function withoutLoadRows(body: readonly Row[], corner: string): readonly Row[] {
   const isLoad = ({ cells: [label = "", ...steps] }: Row): boolean =>
-    loadKeyOf(label) !== undefined && steps.every((step) => /^\d+$/.test(step));
-  return loadKeyOf(corner) && body[0] && isLoad(body[0]) ? body.slice(1) : body;
+    loadKeyOf(label) === "threads" && steps.every((step) => /^\d+$/.test(step));
+  return loadKeyOf(corner) === "clients" && body[0] && isLoad(body[0]) ? body.slice(1) : body;
 }
 
 /** "patched/master" under the rows of those two is their ratio. */

@@ -87,8 +87,7 @@ function baselineAmong(
   // Beside a release of PostgreSQL, "v2" is a version of the patch.
   const releases = pool.filter((name) => !/^v[1-8]\b(?!\.)/i.test(name));
   const isAmongPatches = releases.length > 0 && releases.every((name) => /^(?:pg|postgres|rel)/i.test(name));
-  const versions =
-    pool.every(versionOf) || areBareVersions(pool) ? (isAmongPatches ? releases : pool).toSorted(byVersion) : [];
+  const versions = pool.every(versionOf) ? (isAmongPatches ? releases : pool).toSorted(byVersion) : [];
   const reverted = builds.filter((name) => /(?:^|\b(?:patch|commit|change) )reverted$/i.test(name));
   // Beside releases alone, master is the newest of them.
   const stable = builds.filter((name) => RELEASE.test(name));
@@ -131,17 +130,12 @@ function baselineAmong(
   return { build: build ?? pool[0] ?? builds[0], reasoned: build !== undefined };
 }
 
-/** Among builds, "10.23" and "version=12" are versions too. */
+/** Among builds, "10.23", "12" and "version=12" are versions too. */
 function versionOf(name: string): string | undefined {
   return (
     versionIn(name) ??
-    /^(?:(?:ver|rel|pg|kernel)\w*=)(\d[\d.]*)$|^(\d+\.[\d.]+)(?:$|, )/i.exec(name)?.slice(1).find(Boolean)
+    /^(?:(?:ver|rel|pg|kernel)\w*=)(\d[\d.]*)$|^(\d+\.[\d.]+|\d\d?)(?:$|, )/i.exec(name)?.slice(1).find(Boolean)
   );
-}
-
-/** Beside "9.6", so is "12". */
-function areBareVersions(names: readonly string[]): boolean {
-  return names.every((name) => /^\d[\d.]*$/.test(name)) && names.some(versionOf);
 }
 
 function byVersion(a: string, b: string): number {

@@ -45,7 +45,7 @@ const SERIAL_NUMBER =
 const SPEAKS_OF_WARMUP =
   /\b(?:after|with|without|no|\d ?s|done|over|complete\w*|finished|\w*cluding|discard\w*|post)\b|(?<![\w-]|(?:run|test|iteration) )(?:\d+|one|two|three) warm|ups? ?=|\d+ (?:runs|iterations)/i;
 
-const LOAD = "clients?|connections?|conns?|users|sessions|threads?|thr|jobs?|listeners?|notifiers?|channels?";
+const LOAD = "clients?|connections?|conns?|users|sessions|threads?|jobs?|listeners?|notifiers?|channels?";
 /** One pattern, so that in "clients 8 threads 4" and "8 clients 4 threads" the leftmost reading wins. */
 const LOAD_TERM = word(
   String.raw`(?<!(?<![a-z])\.|[a-z] (?=\d+ \w+ ?[:=] ?\d+ ))(\d{1,7})[ _-]?(?:concurrent |parallel )?(${LOAD})(?! ?= ?\d)|(?<!_)(?:(?:number|#) of )?(${LOAD}|concurrency|scal(?:e|ing)(?:[ _]factor)?|sf)(?:[ _-]count)?[ :=_-]{0,3}(\d{1,7})|(?:(?<!\S)-([cjs]) ?|([cjs]) ?= ?|(?<!cpu )([cj])-?)(\d{1,5})`,
@@ -184,11 +184,13 @@ const isFiller = (name: string): boolean => {
 
 const nameIn = (text: string): string => (isFiller(tidy(text)) ? "" : tidy(text));
 
+/** The worst case is a workload that was made for it, and no statistic. */
+export const NAMED_CASE = /\b(?:best|average|worst)[ _-]case/i;
+
 function statisticIn(rest: Remainder, hasMeasure: boolean): Terms["statistic"] {
   // "max(a)" is an aggregate that was tested.
   if (/\b(?:min|max|avg|sum|stddev|variance)\((?:\*|[a-z_]\w*)\)/i.test(rest.text)) return undefined;
-  // The worst case is a workload that was made for it.
-  if (/\b(?:best|average|worst)[ _-]case/i.test(rest.text)) return undefined;
+  if (NAMED_CASE.test(rest.text)) return undefined;
   // "After the change" names a build, and "range scan" or "max_wal_size" no statistic.
   const words = wordsOf(
     rest.text

@@ -35,7 +35,7 @@ const WORDS = {
   remark:
     "note notes comment comments remark remarks description verdict rank file filename log date timestamp started when ts",
   /** Times that are set. */
-  pause: "delay sleep timeout think naptime wait pause interval",
+  pause: "delay sleep timeout think naptime",
   /** They label a figure that is hoped for or set, and was not measured. */
   goal: "target goal budget limit threshold expected required sla slo",
   /** They make a text a sentence rather than a label. */
@@ -72,6 +72,11 @@ export function isWorkloadName(text: string): boolean {
   return hasWord("workload", text) && wordsOf(text).every(isPlain);
 }
 
+/** A head that can only say what was run. */
+export function namesTests(head: string): boolean {
+  return /^(?:workload|test|benchmark|query|script|scenario)s?$/i.test(head);
+}
+
 /** A number that could be a release of PostgreSQL. */
 export function isBareVersion(text: string): boolean {
   return /^(?:[789]\.[0-6]|[12]\d\.(?:\d|[12]\d))$/.test(text);
@@ -84,7 +89,7 @@ export function isRelease(text: string, beside: readonly string[]): boolean {
 
 const LOADS: [key: string, names: RegExp][] = [
   ["clients", /^(?:n?clients?|c|conns?|connections?|concurrency|users?|sessions?|vus?|backends?)$/],
-  ["threads", /^(?:n?threads?|thr|j|jobs?)$/],
+  ["threads", /^(?:n?threads?|j|jobs?)$/],
   ["scale", /^(?:scale|scale factor|scaling factor|sf)$/],
   ["listeners", /^listeners?$/],
   ["notifiers", /^notifiers?$/],

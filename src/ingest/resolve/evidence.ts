@@ -191,12 +191,6 @@ const CIRCUMSTANCES: Evidence[] = [
       facts.sample.from === "row" &&
       facts.members.every(({ series }) => /table|data/.test(series.passage.kind)),
   ],
-  // "batched" beside "unbatched".
-  [
-    1,
-    ({ values }) =>
-      values.length === 2 && values.some((value) => values.includes(/^(?:un|non-?)(.+)/.exec(value)?.[1] ?? "")),
-  ],
   [3, matchesArithmetic],
   // One build for each argument is what the user said.
   [

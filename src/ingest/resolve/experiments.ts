@@ -1,11 +1,10 @@
 import { distinct, groupsOf } from "../../base/collections.js";
 import { differAsBuilds, isPlainlyBuild, namesBuild, namesSource } from "../lexicon/build-words.js";
-import { tidy } from "../lexicon/terms.js";
 import { hasWord } from "../lexicon/words.js";
 import type { Pins } from "../pins.js";
 import { type Choice, chooseBuilds } from "./builds.js";
 import { nameFromPath, type PathLabels } from "./paths.js";
-import { buildsOf, type KeyedFacet, type Placement, place, UNNAMED } from "./placement.js";
+import { buildsOf, fileOf, type KeyedFacet, type Placement, place, UNNAMED } from "./placement.js";
 import { type Facet, isFromPath, type Series } from "./series.js";
 import { withoutFileTitles } from "./titles.js";
 
@@ -27,32 +26,21 @@ function namesBuildInColumn({ series, build }: Placement): boolean {
   return series.passage.kind === "data" && build.from === "row" && hasWord("buildKey", build.key ?? "");
 }
 
-/** "i5" of "i5-master". */
-function withoutPart(name: string, part: string): string {
-  const at = name.toLowerCase().indexOf(part.toLowerCase());
-  const [before, after] = [name.slice(0, at), name.slice(at + part.length)];
-  return at < 0 || /[a-z\d]$/i.test(before) || /^[a-z\d]/i.test(after) ? name : tidy(`${before} ${after}`);
-}
-
 /**
  * A file that names several builds is its own experiment, as soon as there is another file to confuse it with. Data
  * files that name their builds in a column pool, unless they hold the results of one machine or workload.
  */
-function withSource(placement: Placement, paths: Paths, isOneBuild: boolean, areMachinesNamed: boolean): Placement {
+function withSource(placement: Placement, paths: Paths, isOneMachine: boolean): Placement {
   const own = pathOf(placement.series, paths);
   if (own.length === 0) return placement;
-  const [pools, isOneMachine] = [namesBuildInColumn(placement), areMachinesNamed && !isOneBuild];
-  // A path may name the build that its file's column does.
-  const withoutBuild = ({ value }: Facet): string =>
-    pools && isOneBuild ? withoutPart(value, placement.build.value) : value;
+  const pools = namesBuildInColumn(placement);
   const name = own
     .filter(
       ({ kind, from, value }) =>
         kind === "name" &&
         (!pools || isOneMachine || from === "folder name" || hasWord("machine", value) || hasWord("workload", value)),
     )
-    .map(withoutBuild)
-    .filter(Boolean)
+    .map(({ value }) => value)
     .join("/");
   const keyed = own.filter(
     ({ key }) => key !== undefined && !placement.config.some((facet) => facet.key === key),
@@ -61,6 +49,19 @@ function withSource(placement: Placement, paths: Paths, isOneBuild: boolean, are
     ? [{ axis: "source", key: "source", value: name, kind: "fixed", from: "file name", isInner: false }]
     : [];
   return { ...placement, config: [...source, ...keyed, ...placement.config] };
+}
+
+/** Where every data file lies in a folder that is named as its one build, that folder tells no experiments apart. */
+function withoutBuildFolders(files: readonly Experiment[], paths: Paths): Paths {
+  const rests = new Map<string, PathLabels>();
+  for (const { placements } of paths.size > 0 ? files : []) {
+    const [[first], [build = "", other]] = [placements, buildsOf(placements)];
+    const own = first ? pathOf(first.series, paths) : [];
+    const facets = own.filter(({ value }) => value.toLowerCase() !== build.toLowerCase());
+    if (!first || other !== undefined || facets.length === own.length) return paths;
+    rests.set(fileOf(first), { facets });
+  }
+  return rests;
 }
 
 /** A run with no label is named after its folder, or after its file where there are several inputs. */
@@ -88,11 +89,13 @@ export function experimentsOf(series: readonly Series[], paths: Paths, pins: Pin
   const areMachinesNamed = [...paths.values()].some(({ facets }) =>
     facets.some(({ from, value }) => from === "file name" && hasWord("machine", value)),
   );
-  const alone = ({ placements, notes }: Experiment): Experiment => {
-    const isOneBuild = buildsOf(placements).size === 1;
-    return { placements: placements.map((each) => withSource(each, paths, isOneBuild, areMachinesNamed)), notes };
+  const alone = ({ placements, notes }: Experiment, own = paths): Experiment => {
+    const isOneMachine = areMachinesNamed && buildsOf(placements).size > 1;
+    return { placements: placements.map((each) => withSource(each, own, isOneMachine)), notes };
   };
-  const pooling = voices.filter(({ placements }) => placements.every(namesBuildInColumn)).map(alone);
+  const withColumns = voices.filter(({ placements }) => placements.every(namesBuildInColumn));
+  const rests = withoutBuildFolders(withColumns, paths);
+  const pooling = withColumns.map((each) => alone(each, rests));
   const others = voices.filter(({ placements }) => !placements.every(namesBuildInColumn));
   const pooled = {
     placements: pooling.flatMap(({ placements }) => placements),
@@ -104,7 +107,7 @@ export function experimentsOf(series: readonly Series[], paths: Paths, pins: Pin
   const yieldsToPaths = (voice: Choice): boolean =>
     arePathsSources ? ![...buildsOf(voice.placements)].some(namesSource) : arePathsBuilds && restsOnWorkloadName(voice);
   const standsAlone = (voice: Choice): boolean => voice.isNamed && !(pins.isEmpty && yieldsToPaths(voice));
-  const named = [pooled, ...others.filter(standsAlone).map(alone)];
+  const named = [pooled, ...others.filter(standsAlone).map((each) => alone(each))];
   const loose = others.filter((voice) => !standsAlone(voice));
   const files = distinct(loose.map(({ own }) => own[0].passage.voice.file));
   const inputs = distinct(series.map(({ passage }) => passage.voice.origin.input)).length;
@@ -135,5 +138,5 @@ export function experimentsOf(series: readonly Series[], paths: Paths, pins: Pin
         return namedByPath(place(withPath(own, paths), label), inputs > 1);
       });
     });
-  return [...named, ...guessed.map(alone), { placements: [...given, ...single], notes: [] }];
+  return [...named, ...guessed.map((each) => alone(each)), { placements: [...given, ...single], notes: [] }];
 }

@@ -7,7 +7,7 @@ import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import { inferBaseline } from "../lexicon/baseline.js";
 import { differAsBuilds, leaningOf, namesBuild, wordsOf } from "../lexicon/build-words.js";
-import { hasWord } from "../lexicon/words.js";
+import { hasWord, namesTests } from "../lexicon/words.js";
 import { shellQuote } from "../text/shell.js";
 import { buildsOf, facetAt, fileOf, type KeyedFacet, needsKey, type Placement } from "./placement.js";
 import { isFromPath, type Kept } from "./series.js";
@@ -43,7 +43,8 @@ function belongsToBuild(facets: [KeyedFacet, ...KeyedFacet[]], values: Values, b
     /^(?:none|null|nan|\\N|-1)$/i.test(value) &&
     perBuild.every(([build, own]) => build === baseline || !own.includes(value));
   const isUnstated = values.get(baseline)?.every((value) => value === undefined || isPlaceholder(value)) === true;
-  if (isSetting(sample) && kind === "name") return isUnstated || (followsBuild && !hasWord("workloadKey", key));
+  if (isSetting(sample) && kind === "name")
+    return (isUnstated && !namesTests(key)) || (followsBuild && !hasWord("workloadKey", key));
   if (kind === "setting" && isUnstated) return true;
   if (followsBuild && singles.every((value) => value === "" || namesBuild(value)) && singles.filter(Boolean).length > 1)
     return true;
@@ -72,10 +73,13 @@ function belongsToBuild(facets: [KeyedFacet, ...KeyedFacet[]], values: Values, b
 /** Folders that have other words for names, and each number their own runs, hold no repeats of one another. */
 function areOwnSeries({ key, from }: KeyedFacet, placements: readonly Placement[]): boolean {
   const wordsIn = ({ config }: Placement): string => facetAt(config, key)?.value.replace(/[^a-z]+/gi, " ") ?? "";
+  // A job's id, a temporary name or a date is none.
+  const isWords = ({ config }: Placement): boolean =>
+    /^(?:(?:[a-z]+|[A-Z]+)\d{0,2}(?:[ _.-]|$))+$/.test(facetAt(config, key)?.value ?? "");
   const repeatOf = ({ build, series }: Placement): string => `${build.value}\0${series.readings[0].run.details.repeat}`;
   return (
     from === "folder name" &&
-    placements.every(({ series, config }) => series.readings[0].run.details.repeat && facetAt(config, key)) &&
+    placements.every((each) => each.series.readings[0].run.details.repeat && isWords(each)) &&
     groupsOf(placements, repeatOf).some((same) => distinct(same.map(wordsIn)).length > 1)
   );
 }

@@ -89,11 +89,11 @@ export function measurerFor(
   );
   const withUnits = groupBy(groups.filter(ownUnit), ([first]) => columnOf(first));
   withUnits.delete(undefined);
-  const hasSpeedColumn = distinct(groups.map(([first]) => columnOf(first))).some((name = "") =>
-    namesSpeed(termsOf(name)),
-  );
+  const columns = distinct(groups.map(([first]) => columnOf(first) ?? ""));
+  const speedColumns = columns.map(termsOf).filter(namesSpeed);
+  const hasPlainSpeed = speedColumns.length > 0 && speedColumns.every(({ name }) => name === "");
   // Beside "cnt_master", "cnt_p1" is a count too.
-  const countedOfBuilds = picked(distinct(groups.map(([first]) => columnOf(first) ?? "")), (name) =>
+  const countedOfBuilds = picked(columns, (name) =>
     namesBuild(termsOf(name).counted?.name ?? "") ? termsOf(name).counted?.measure : undefined,
   );
   const largest = groups.reduce((most, [{ quantity }]) => Math.max(most, quantity?.value ?? 0), 0);
@@ -244,8 +244,9 @@ export function measurerFor(
         column?.label.axis === "column" &&
         /^\D+$/.test(column.name) &&
         !leaningOf(column.name) &&
-        ((passage.kind === "data" && hasSpeedColumn) ||
-          (!hasWord("workload", column.name) && inward.some(({ text, from }) => from === "row" && namesBuild(text))));
+        ((passage.kind === "data" && hasPlainSpeed) ||
+          ((!hasWord("workload", column.name) || (passage.kind === "data" && speedColumns.length > 0)) &&
+            inward.some(({ text, from }) => from === "row" && namesBuild(text))));
       if (isUnknown) return { measure: openName(column.name, undefined), names: new Map([[column.label, ""]]) };
       unit = (context.isAssumed && !measure && unitAbove(group)) || (context.unit ?? TPS);
       measure ??= fits(context.measure, unit) ? context.measure : undefined;

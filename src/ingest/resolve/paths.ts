@@ -1,5 +1,4 @@
 import { distinct, groupBy, groupsOf, total } from "../../base/collections.js";
-import { baseName } from "../../base/paths.js";
 import { differAsBuilds, leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { countsThings, DAY_STAMP, hasWord } from "../lexicon/words.js";
@@ -33,9 +32,11 @@ export function isBuildLog(file: string): boolean {
   return /^(?:make|compile|configure|ninja)\b|^build$/i.test(partsOf(file).stem);
 }
 
-/** Named after a command that describes the machine. */
+/** Named after a command that describes the machine, and after nothing else. */
 export function isSystemDump(file: string): boolean {
-  return /^(?:dmesg|sysctl|ls(?:cpu|pci|blk|hw)|(?:cpu|mem)info|dmidecode|pg_config)(?![a-z])/i.test(baseName(file));
+  return /^(?:dmesg|ls(?:cpu|pci|blk|hw)|(?:cpu|mem)info|dmidecode)(?:[._-](?:before|after|\d+))?$/i.test(
+    partsOf(file).stem,
+  );
 }
 
 /** The name for the one build of a file that names none. */

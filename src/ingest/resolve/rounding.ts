@@ -7,8 +7,9 @@ import { quantitiesOf, type Strand, sampleOf, signatureOf } from "./series.js";
 
 export function scaledValue({ value, unit, suffix }: Quantity, fallback: Unit | undefined): number {
   if (suffix === "m" && !unit && fallback?.kind === "time") return scaled(value, 60_000 / 1e6);
-  if (/[KM]/.test(suffix ?? "") && !unit && fallback?.kind === "size")
-    return scaled(value, suffix?.endsWith("K") ? 1.024 : 1.024 ** 2);
+  // Nobody counts millions of megabytes.
+  if (suffix === "M" && !unit && fallback?.kind === "size" && fallback.scale >= 2 ** 20)
+    return scaled(value, 2 ** 20 / 1e6);
   return scaled(value, (unit ?? fallback)?.scale ?? 1);
 }
 

@@ -1,11 +1,13 @@
-import { distinct, groupsOf } from "../../base/collections.js";
+import { mean, median } from "simple-statistics";
+import { distinct, groupBy, groupsOf, picked } from "../../base/collections.js";
 import { folderOf } from "../../base/paths.js";
 import { formatNamed } from "../formats/registry.js";
 import { leaningOf } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { isClockKey } from "../lexicon/words.js";
+import type { Quantity } from "../quantities.js";
 import { isBuildLog, partsOf } from "./paths.js";
-import { innerNames, isFirm, isWritten, type Strand } from "./series.js";
+import { innerNames, isFirm, isWritten, quantitiesOf, type Strand } from "./series.js";
 
 type File = readonly [Strand, ...Strand[]];
 
@@ -21,16 +23,23 @@ function isIncidental({ figures: [{ run }], passage: { voice } }: Strand): boole
   );
 }
 
-/** A table by percentile or by the second describes one run, and a lone mean describes them all. */
-function describesRuns(file: File): boolean {
-  const [{ figures }] = file;
-  const rates = file.filter(({ measure }) => measure === "tps");
-  if (rates.every(({ statistic }) => statistic) && rates.filter(({ statistic }) => statistic === "centre").length < 3)
-    return true;
+/** A table by percentile or by the second describes one run. */
+function describesRun([{ figures }]: File): boolean {
   return (
     !figures[0].repeat &&
     figures[0].labels.some(({ key = "" }) => isClockKey(key) || /^(?:pct|percentile|quantile)$/.test(key))
   );
+}
+
+/** Its only rates are statistics of some logs' runs. */
+function sumsUp(file: File, logs: readonly File[]): boolean {
+  const rates = file.filter(({ measure }) => measure === "tps");
+  const logged = logs.flat().flatMap(({ figures }) => picked(figures, ({ run }) => run?.metrics.tps));
+  const centres = logged.length > 0 ? [mean(logged), median(logged)] : [];
+  // A script may have averaged more digits than the logs show.
+  const isCentre = ({ value, step }: Quantity): boolean =>
+    centres.some((centre) => Math.abs(value - centre) <= Math.max(step, centre / 1e4));
+  return rates.every((rate) => rate.statistic && (rate.statistic !== "centre" || quantitiesOf(rate).every(isCentre)));
 }
 
 /** Plain numbers that are called results, and that no folder's name gives a measure. */
@@ -63,15 +72,15 @@ export function sortedFiles(strands: readonly Strand[]): { side: Strand[]; bare:
   const logs = new Set(asked.length > 0 ? asked : printed);
   if (logs.size === 0) return { side: [], bare: [] };
 
-  const folders = new Set([...logs].map((file) => folderOf(pathOf(file))));
-
+  const folders = groupBy(logs, (file) => folderOf(pathOf(file)));
   const isBesideLog = (file: File): boolean => folders.has(folderOf(pathOf(file)));
+  const describesLogs = (file: File): boolean =>
+    isBesideLog(file) && (describesRun(file) || sumsUp(file, folders.get(folderOf(pathOf(file))) ?? []));
   const others = files.filter((file) => !logs.has(file) && !file.some(({ isPinned }) => isPinned));
   const logsTps = [...logs].some((file) => file.some(({ figures: [{ run }] }) => run?.metrics.tps !== undefined));
   const hasTps = (file: File): boolean =>
     file.some((strand) => strand.measure === "tps" && isFirm(strand) && strand.passage.kind !== "sentence");
-  const isResult = (file: File): boolean =>
-    comparesBuilds(file) || (logsTps && hasTps(file) && !(isBesideLog(file) && describesRuns(file)));
+  const isResult = (file: File): boolean => comparesBuilds(file) || (logsTps && hasTps(file) && !describesLogs(file));
   const isOtherTest = (file: File): boolean => !isBesideLog(file) && areBareResults(file);
   const unused = others.filter((file) => !isResult(file));
   return { side: unused.filter((file) => !isOtherTest(file)).flat(), bare: unused.filter(isOtherTest).flat() };
