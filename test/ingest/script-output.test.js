@@ -190,3 +190,30 @@ test("a build's plain heading holds over the comments that a script echoes below
     { master: [501, 502], patched: [551, 552] },
   ]);
 });
+
+test("a numbered banner's pairs with colons are settings", async () => {
+  const steps = [
+    ["4MB", "on", 5.184],
+    ["4MB", "off", 9.598],
+    ["64MB", "on", 4.071],
+    ["64MB", "off", 7.322],
+  ];
+  const text = steps
+    .map(
+      ([memory, sorting, time], at) =>
+        `===== ${at + 1} [Wed Mar  7 01:58:0${at} CET 2018] work_mem:${memory} incremental:${sorting} =====\nTime: ${time} ms\n`,
+    )
+    .join("");
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([
+    { "incremental=on": [5.184], "incremental=off": [9.598] },
+    { "incremental=on": [4.071], "incremental=off": [7.322] },
+  ]);
+});
+
+test("COPYs of different round sizes are no repeats", async () => {
+  const copies = (level) => `COPY 1000000\nTime: ${level}.752 ms\nCOPY 10000000\nTime: ${level}0.125 ms\n`;
+  expect(await cellsIn(`master:\n${copies(664)}\npatched:\n${copies(601)}`, {}, "time_ms")).toEqual([
+    { master: [664.752], patched: [601.752] },
+    { master: [6640.125], patched: [6010.125] },
+  ]);
+});

@@ -68,6 +68,9 @@ export const psql: Format = {
     const time = inMilliseconds(printedNumber(digits) ?? 0, "ms");
     const answer = answerAbove(lines, at);
     if (answer) labels.push(...keyedLabels({ answer }, "hint", "statement", line.number));
+    // A round count of rows was chosen, where any other may differ from run to run.
+    const rows = /^(?:COPY|INSERT 0) ([1-9]\d?0{3,})$/.exec(lines[at - 1]?.text.trim() ?? "")?.[1];
+    if (rows) labels.push(...keyedLabels({ rows }, "hint", "statement", line.number));
     const run = toolRun("psql", [line], { metrics: failure ? {} : { time_ms: time }, failure, labels });
     return {
       runs: [

@@ -7,6 +7,8 @@ import { endOf, type Format, labelsBeside, printedNumber, toolRun, withoutUndefi
 const BANNER = /^\s*sysbench \d\S* ?(?:\(using|: )/;
 const TRANSACTIONS = /^(.{0,80}?)\s*transactions: +(\d+) +\(([\d.]+) per sec\.?\)/;
 const PROGRESS = /^\s*\[ *([\d.]+)s ?\] (?:thds|threads): \d+,? tps: ([\d.]+)/;
+/** What a script with the hook `report_csv` prints in its place: the second, the threads, tps and seven more. */
+const CSV_PROGRESS = /^(\d+),\d+,([\d.]+)(?:,[\d.]+){7}$/;
 /** The parts of one execution, in their order. A part that does not come later than the last begins another. */
 const PARTS = [
   BANNER,
@@ -72,7 +74,7 @@ function runOf(lines: readonly Line[]): ReturnType<typeof toolRun> {
     },
   });
   const progress = lines.flatMap(({ text: line }): Progress[] => {
-    const [, seconds, rate] = PROGRESS.exec(line) ?? [];
+    const [, seconds, rate] = PROGRESS.exec(line) ?? CSV_PROGRESS.exec(line) ?? [];
     return rate ? [{ seconds: printedNumber(seconds) ?? 0, tps: printedNumber(rate) ?? 0 }] : [];
   });
   return { ...found, run: { ...found.run, progress } };
@@ -96,6 +98,7 @@ export const sysbench: Format = {
     const end = endOf(lines, start + 1, (text) => {
       const next = partOf(text);
       if (/Checkpoint report:/.test(text)) isCheckpoint = true;
+      if (next < 0 && part < 3 && CSV_PROGRESS.test(text)) return true;
       if (next < 0) return BODY.test(text) && (isCheckpoint || !(part >= 4 && PROGRESS.test(text)));
       const isLater = next > part || (isCheckpoint && next >= 3);
       part = next;

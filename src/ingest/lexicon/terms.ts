@@ -37,9 +37,9 @@ const WHEN = new RegExp(
   "g",
 );
 
-/** What differs in every run, and names none: "[3/12]", a seed, a clock. */
+/** What differs in every run, and names none: "[3/12]", a count before a date, a seed, a clock. */
 const SERIAL_NUMBER =
-  /(?<!(?:patch|commit) )\[ ?\d{1,4}\/\d{1,4}\](?! (?:patch|commit|applied)\b)|(?<![\w.])(?:seed|ts|timestamp|pid) ?[:=] ?[\d.]+|\b(?:start|end)\w*=1[5-9]\d{8}\b|\bETA:? \d+ ?[a-z]+/gi;
+  /^\d{1,6} (?=\[ \])|(?<!(?:patch|commit) )\[ ?\d{1,4}\/\d{1,4}\](?! (?:patch|commit|applied)\b)|(?<![\w.])(?:seed|ts|timestamp|pid) ?[:=] ?[\d.]+|\b(?:start|end)\w*=1[5-9]\d{8}\b|\bETA:? \d+ ?[a-z]+/gi;
 
 /** A label may say how its runs were warmed up, or that the warm-up is over, without being one. */
 const SPEAKS_OF_WARMUP =
@@ -67,7 +67,7 @@ const HOW_MANY =
   "one|two|three|four|five|six|ten|fifteen|twenty|thirty|sixty|few|several|couple of|(?:tens|hundreds) of";
 /** A unit after a number belongs to that number: "100 ms delay" is a name, and "five-minute runs" says how long they were. */
 const UNIT_ALONE = new RegExp(
-  String.raw`(?<![a-zà-ÿ\d']|per[_ ]|(?<![pgqv#]\d{0,4}|\b00\d)\d |\d\.|(?:\d-|\b(?:${HOW_MANY})[ -])(?=min|sec|hour|[mn][a-z]+seconds?))(?:in )?(${UNIT})(?!\d)`,
+  String.raw`(?<![a-zà-ÿ\d']|per[_ ]|(?<![a-z#]\d{0,4}|\b00\d)\d |\d\.|(?:\d-|\b(?:${HOW_MANY})[ -])(?=min|sec|hour|[mn][a-z]+seconds?))(?:in )?(${UNIT})(?!\d)`,
   "gi",
 );
 /** The end of "rows_per_sec", "rowsPerSecond" or "ops_sec", which would pass for a time. */
@@ -228,10 +228,15 @@ function statisticIn(rest: Remainder, hasMeasure: boolean): Terms["statistic"] {
   return "centre";
 }
 
+/** "work_mem:4MB jit:on" are settings, where one such pair may be a name and its figure. */
+function withEqualsSigns(label: string): string {
+  const pair = /(?<![^\s,;([])([a-z]\w*):(?=\w+(?:[\s,;)\]]|$))/g;
+  return (label.match(pair)?.length ?? 0) > 1 ? label.replace(pair, "$1=") : label;
+}
+
 export const termsOf = memoised((label): Readonly<Terms> => {
   const rest = new Remainder(
-    label
-      .slice(0, 400)
+    withEqualsSigns(label.slice(0, 400))
       .replace(/(?<=^\w+:) {2,}/, " ")
       .replace(/^https?:\S+\/commit\/([\da-f]{7,12})[\da-f]*(?=:?$)/, "$1")
       .replace(/\bhttps?:\S+/g, "")
