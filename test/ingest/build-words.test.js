@@ -129,3 +129,11 @@ test("of builds that are bare numbers, the lowest is the baseline", async () => 
   );
   expect(comparisons.map(({ baseline }) => baseline.build)).toEqual(["9", "9"]);
 });
+
+test.each([
+  [["pg178", "pg1222", "pg182"], "pg1222"],
+  [["pg10", "pg96", "pg17"], "pg96"],
+])("of the releases %j, written without dots, %s is the oldest", async (builds, oldest) => {
+  const { comparisons } = compare(await readText(builds.map((build, at) => `${build}: 100${at}.5 tps\n`).join("")));
+  expect(comparisons[0].baseline.build).toBe(oldest);
+});

@@ -138,6 +138,13 @@ function versionOf(name: string): string | undefined {
   );
 }
 
+/** A release may be written without its dots: "pg96", "pg178", "pg1222". */
+function dotted(name: string): string {
+  return name.replace(/(?<=pg|postgres(?:ql)?)(?:([89])([0-6])|(1\d))(\d{0,2})(?![\d.])/i, (_, ...parts) =>
+    parts.slice(0, 4).filter(Boolean).join("."),
+  );
+}
+
 function byVersion(a: string, b: string): number {
-  return naturalOrder(versionOf(a) ?? a, versionOf(b) ?? b);
+  return naturalOrder(versionOf(dotted(a)) ?? a, versionOf(dotted(b)) ?? b);
 }
