@@ -321,3 +321,30 @@ test("a time zone is no run, and a lone baseline makes no builds of another tabl
     ).toEqual(["heap: scan", "columnar: scan", "heap: sum/avg of one column", "columnar: sum/avg of one column"]);
   }
 });
+
+test("a build's column of percentages is no build", async () => {
+  const text =
+    "Times in ms:\n\n| device | master | alice | alice_pct |\n|---|---|---|---|\n| nvme | 629.95 | 557.40 | 88 |\n| sata | 81.13 | 72.51 | 89 |\n";
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([
+    { master: [629.95], alice: [557.4] },
+    { master: [81.13], alice: [72.51] },
+  ]);
+});
+
+test("a name that ends in digits keeps the unit behind it", async () => {
+  const text = "| op | stock ms | lz4 ms | int128 ms |\n|---|---|---|---|\n| add | 50.11 | 10.52 | 12.25 |\n";
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([{ stock: [50.11], lz4: [10.52], int128: [12.25] }]);
+});
+
+test("a legend names numbered columns", async () => {
+  const text = "col-1 : pg17\ncol-2 : pg18\n\ncol-1\tcol-2\n26000\t28885\tpoint-query\n9000\t9821\trange-scan\n";
+  expect(await cellsIn(text)).toEqual([
+    { pg17: [26000], pg18: [28885] },
+    { pg17: [9000], pg18: [9821] },
+  ]);
+});
+
+test("rows named as the files of numbered queries are taken for times", async () => {
+  const text = "query,master,patched\n1a.sql,617.37,301.25\n10b.sql,42.37,20.11\n";
+  expect(await cellsIn(text, {}, "time_ms")).toHaveLength(2);
+});

@@ -1,12 +1,12 @@
 import { namesBuild } from "../lexicon/build-words.js";
 import type { Grid, PlacedBlock } from "./block.js";
 
-const ENTRY = /^\s*(?:\((\w)\)|([A-Z])[:)]|([a-z])\)|([A-Z]) [=-]) +(\S.{0,58}[^:])$/;
+const ENTRY = /^\s*(?:\((\w)\)|([A-Z])[:)]|([a-z])\)|([A-Z]) [=-]|(col-\d\d?) ?:) +(\S.{0,58}[^:])$/;
 
 type Legend = Map<string, string>;
 
-/** The letter or digit that a cell is, bare or in brackets. A bare digit is a number. */
-const keyOf = (cell: string): string => /^\((\w)\)$|^([a-zA-Z])$/.exec(cell)?.slice(1).join("") ?? "";
+/** The letter, digit or "col-1" that a cell is, bare or in brackets. A bare digit is a number. */
+const keyOf = (cell: string): string => /^\((\w)\)$|^([a-zA-Z]|col-\d\d?)$/.exec(cell)?.slice(1).join("") ?? "";
 
 function namedByLegend(grid: Grid, legend: Legend): Grid | undefined {
   const covers = (cells: readonly string[]): boolean => cells.filter((cell) => legend.has(keyOf(cell))).length > 1;

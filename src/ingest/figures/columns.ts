@@ -18,7 +18,7 @@ import {
   stepsUp,
 } from "./column.js";
 import { partsOf } from "./column-names.js";
-import { isConverted, isDerived, isSpreadOf } from "./derived-columns.js";
+import { isChangeOf, isConverted, isDerived, isSpreadOf } from "./derived-columns.js";
 import { ERRORS_HEAD, FAILED_SHARE, isStatusColumn } from "./statuses.js";
 import { findSwept } from "./swept-columns.js";
 
@@ -79,6 +79,7 @@ function evidentRole(column: Column, names: readonly string[], lexer: Lexer): Co
   if (
     terms.statistic === "change" ||
     terms.statistic === "spread" ||
+    isChangeOf(name, names) ||
     (name.endsWith(" n") && namesBuild(name)) ||
     /\/ ?(?:client|core|\$)|per (?:client|core)|^(?:n|runs|p[- ]?val\w*)$/i.test(
       name.replace(/^n$/i, index === 0 ? "" : name),

@@ -20,6 +20,12 @@ export function isSpreadOf(name: string, names: readonly string[]): boolean {
   return owner !== undefined && names.some((other) => others(other, "centre") === owner);
 }
 
+/** Beside "alice", "alice_pct" is that build's change. */
+export function isChangeOf(name: string, names: readonly string[]): boolean {
+  const owner = /^(.+)[ _](?:pct|percent|ratio|diff|speedup)$/i.exec(name)?.[1];
+  return owner !== undefined && names.includes(owner) && !termsOf(owner).counted;
+}
+
 const SUMMARIES = [mean, median, sampleStandardDeviation, standardDeviation];
 
 /** Arithmetic shows in any language what names do not: a column that is, in every row, a summary or ratio of earlier ones. */

@@ -141,7 +141,9 @@ function fromAfar(
       isAssumed: isTimed && isOfPgbench && !namesLatency(all),
     };
   // Numbered queries, as of TPC-H, are timed.
-  const areQueries = labels.some(({ text, from }) => from === "row" && /^q(?:uery)? ?\d{1,2}$/i.test(text));
+  const areQueries = labels.some(
+    ({ text, from }) => from === "row" && /^q(?:uery)? ?\d{1,2}$|^q?\d{1,2}[a-z]?\.sql$/i.test(text),
+  );
   const speaksOfTime =
     near.length > 0 ||
     ((all.length > 0 || areQueries) &&
