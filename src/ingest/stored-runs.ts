@@ -23,7 +23,7 @@ export function isOurJson(source: Source): boolean {
   if (source.kind !== "text" || !ABOVE_JSON.test(source.text.slice(0, 2000))) return false;
   const has = (key: string): boolean => new RegExp(`"${key}"\\s*:`).test(source.text);
   // Other programs number their schemas too.
-  return has("schemaVersion") && (has("runs") || !has("results"));
+  return has("schemaVersion") && (/"runs"\s*:\s*\[/.test(source.text) || !has("results"));
 }
 
 export async function readJson(source: Source & { kind: "text" }): Promise<StoredRuns> {

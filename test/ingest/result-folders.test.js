@@ -191,3 +191,58 @@ test("folders that are named by a job's id hold repeats", async () => {
   );
   expect(buildsOf(await readFolder(logs.flat())).toSorted()).toEqual(["master", "patched"]);
 });
+
+test.each([
+  [["update_index", "update_non_index"], ["update"]],
+  [["insert"], ["select"]],
+])("files named %j on master are neither pooled nor compared with %j", async (master, patched) => {
+  const logs = Object.entries({ master, patched }).flatMap(([build, names]) =>
+    names.map((name, at) => [`${build}/${name}.log`, summary({ tps: 1000.5 + 90 * at + build.length })]),
+  );
+  expect(cellsOf(await readFolder(logs)).map((cell) => Object.values(cell).flat().length)).toEqual(logs.map(() => 1));
+});
+
+test("sysbench's reports as CSV are the progress of one whole run", async () => {
+  const reports =
+    "Threads started!\n\n1,8,978.39,19359.52,13458.52,3888.61,2087.03,12.79,0.00,0.00\n2,8,0.00,0.00,0.00,0.00,0.00,0.00,0.00,0.00\n";
+  const { runs } = await readText(`${BANNER}${reports}SQL statistics:\n    transactions:   978 (489.20 per sec.)\n`);
+  expect(runs).toMatchObject([
+    { status: "complete", config: { clients: 8 }, metrics: { tps: 489.2 }, progress: [{ tps: 978.39 }, { tps: 0 }] },
+  ]);
+});
+
+test("numbered reports are repeats, though a column numbers them again", async () => {
+  const files = eachRun((build, run, time) => [
+    `${build}/${run}_report.csv`,
+    `Query Number,Query Name,Time (ms)\n${run},1a.sql,${time}\n${run},1b.sql,${time}\n${run},2a.sql,${time}\n`,
+  ]);
+  expect(cellsOf(await readFolder(files), "time_ms")).toEqual([SAMPLES, SAMPLES, SAMPLES]);
+});
+
+test("a write-up that adds results to a folder's data raises a doubt", async () => {
+  const data = ["runs.csv", `build,run,tps\n${eachRun((...cells) => `${cells.join()}\n`).join("")}`];
+  const writeUp = ["report.md", "| op | master ns/row | patched ns/row |\n|---|---|---|\n| add | 50.11 | 10.52 |\n"];
+  expect((await readFolder([data, writeUp])).reading).toBe("doubtful");
+  expect((await readFolder([data, writeUp], { exclude: ["*.md"] })).reading).toBe("sure");
+});
+
+test("a number in a file's name that is its clients names no build", async () => {
+  const logs = [
+    ["metal", [1, 2, 4, 8]],
+    ["tuned", [1, 8]],
+  ].flatMap(([folder, loads]) =>
+    ["ro", "rw"].flatMap((test) =>
+      loads.map((clients) => [
+        `${folder}/${test}-${clients}.txt`,
+        summary({ tps: 1000.5 * clients + folder.length + test.charCodeAt(1), clients }),
+      ]),
+    ),
+  );
+  expect(buildsOf(await readFolder(logs))).toEqual(["metal", "tuned"]);
+});
+
+test("another program's JSON is not ours for having a schemaVersion and a count of runs", async () => {
+  await expect(readText('{"schemaVersion": 1, "results": [{"op": {"name": "q"}, "runs": 3}]}')).rejects.toThrow(
+    "of no kind that pgverdict knows",
+  );
+});

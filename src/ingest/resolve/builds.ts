@@ -103,7 +103,11 @@ function axesOf(series: readonly Series[]): Axis[] {
 }
 
 function guessNote(chosen: Weighed, rival: Weighed | undefined): Note {
-  const { sample, values, members } = chosen;
+  const { values, members } = chosen;
+  const sample =
+    chosen.sample.from === IMPLIED
+      ? (members.find(({ facet }) => facet.from !== IMPLIED)?.facet ?? chosen.sample)
+      : chosen.sample;
   const [key, names] = [keyOf(sample), list(values.map(quoted))];
   const isKeyed = sample.kind === "setting" || (sample.key !== undefined && sample.key !== "sentence");
   const where = members.every(({ series }) => series.passage.voice.depth > 0) ? " in the quotation" : "";

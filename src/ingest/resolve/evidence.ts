@@ -125,6 +125,13 @@ function isSoleSetting({ sample, members, values }: Facts): boolean {
   );
 }
 
+/** As the names of "ro-1.log" and "ro-64.log" do. */
+function restatesClients({ members, sample }: Facts): boolean {
+  const restates = ({ series, facet }: Axis["members"][number]): boolean =>
+    series.facets.some(({ key, value }) => key === "clients" && value === facet.value);
+  return isFromPath(sample) && sample.kind === "name" && 2 * members.filter(restates).length > members.length;
+}
+
 const queryOf = ({ series }: Axis["members"][number]): string =>
   signatureOf(series.facets.filter(({ key, kind }) => key === "statement" || key === "tables" || kind === "setting"));
 
@@ -224,6 +231,7 @@ const CIRCUMSTANCES: Evidence[] = [
   [-2, ({ sample }) => sample.kind === "hint" || sample.kind === "load"],
   [-2.5, (facts) => isMachines(facts) || (hasWord("workloadKey", facts.key) && !hasWord("buildKey", facts.key))],
   [-2.5, listsMeasures],
+  [-2, restatesClients],
   [-1.5, workloadShare],
   [-1.5, (facts) => workloadShare(facts) === 1 && !facts.leanings.some(Boolean) && !differOtherwise(facts)],
   [1.25, ({ sample, leanings }) => sample.kind === "setting" && !leanings.some(Boolean)],

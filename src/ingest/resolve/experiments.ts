@@ -3,6 +3,7 @@ import { differAsBuilds, isPlainlyBuild, namesBuild, namesSource } from "../lexi
 import { hasWord } from "../lexicon/words.js";
 import type { Pins } from "../pins.js";
 import { type Choice, chooseBuilds } from "./builds.js";
+import { IMPLIED } from "./implied-build.js";
 import { nameFromPath, type PathLabels } from "./paths.js";
 import { buildsOf, fileOf, type KeyedFacet, type Placement, place, UNNAMED } from "./placement.js";
 import { type Facet, isFromPath, type Series } from "./series.js";
@@ -75,7 +76,7 @@ function namedByPath(placement: Placement, areSeveral: boolean): Placement {
 
 /** "Baseline query" may be a workload, where the files are named after builds. */
 function restsOnWorkloadName({ placements }: Experiment): boolean {
-  const [only, other] = [...buildsOf(placements)].filter(namesBuild);
+  const [only, other] = [...buildsOf(placements.filter(({ build }) => build.from !== IMPLIED))].filter(namesBuild);
   return other === undefined && /^baseline /i.test(only ?? "") && hasWord("workload", only ?? "");
 }
 

@@ -7,9 +7,10 @@ import { type Figure, filePassage, type Voice } from "../figures/figure.js";
 import type { Ledger } from "../ledger.js";
 import { isBuildWord, namesBuild, wordsOf } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
+import { confirmable } from "../pins.js";
 import { withRecordedFailures } from "./failure-files.js";
 import { partsOf } from "./paths.js";
-import { isWritten, type Kept, type Reading, type Series } from "./series.js";
+import { isWritten, type Kept, placeOf, type Reading, type Series } from "./series.js";
 import type { Leftovers } from "./unread.js";
 
 /** Equal for files that one script wrote: their names differ only in numbers and builds. */
@@ -82,6 +83,17 @@ function refusedTableNotes(refused: readonly Leftovers[]): Note[] {
   if (!first?.refusal) return [];
   const message = `Not read, though it may hold results: ${list(refused.map(({ voice }) => voice.file))}. The table has no head.`;
   return [note("unread-line", message, `${first.refusal.remedy}; or leave it out with --exclude.`)];
+}
+
+/** A write-up beside a folder's results is most often worked out from them, and would count them twice. */
+export function writeUpNotes(series: readonly Series[]): Note[] {
+  const isWriteUp = ({ passage: { voice } }: Series): boolean =>
+    /\.md$/i.test(voice.file) && voice.origin.input !== voice.origin.file;
+  const first = series.every(isWriteUp) ? undefined : series.find(isWriteUp);
+  if (!first) return [];
+  const place = placeOf(first.readings[0].figures[0]);
+  const message = `The figures of ${baseName(place.file)} count as results of their own, though they may sum up the other files.`;
+  return [confirmable(message, "If they do, pass --exclude '*.md'.", place)];
 }
 
 function skippedFileNotes(files: readonly string[]): Note[] {

@@ -1,4 +1,4 @@
-import { distinct, gathered, groupBy, groupsOf } from "../../base/collections.js";
+import { distinct, gathered, groupBy, groupsOf, picked } from "../../base/collections.js";
 import type { Place } from "../../base/errors.js";
 import { list, quoted } from "../../base/phrases.js";
 import { builtinNamedIn } from "../../model/config.js";
@@ -7,7 +7,7 @@ import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import { inferBaseline } from "../lexicon/baseline.js";
 import { differAsBuilds, leaningOf, namesBuild, wordsOf } from "../lexicon/build-words.js";
-import { hasWord, namesTests } from "../lexicon/words.js";
+import { hasWord, isWord, namesTests } from "../lexicon/words.js";
 import { shellQuote } from "../text/shell.js";
 import { buildsOf, facetAt, fileOf, type KeyedFacet, needsKey, type Placement } from "./placement.js";
 import { isFromPath, type Kept } from "./series.js";
@@ -18,6 +18,17 @@ type Values = Map<string, (string | undefined)[]>;
 /** A column's values are settings, as "threshold=8" is. */
 const isSetting = (facet: KeyedFacet): boolean =>
   facet.kind === "setting" || (facet.kind === "name" && facet.from === "row" && facet.axis === facet.key);
+
+/** Whether some names have different words for workloads, or one build has several such names. */
+function areUnlikeWorkloads(values: Values): boolean {
+  const named = [...values.values()].map((own) =>
+    picked(own, (name) =>
+      name && hasWord("workload", name) ? wordsOf(name).filter((word) => /\D/.test(word)) : undefined,
+    ),
+  );
+  const kinds = named.flat().map((words) => words.filter((word) => isWord("workload", word) && word !== "oltp").join());
+  return distinct(kinds).length > 1 || named.some((own) => distinct(own.map(String)).length > 1);
+}
 
 function belongsToBuild(facets: [KeyedFacet, ...KeyedFacet[]], values: Values, baseline: string): boolean {
   const [sample] = facets;
@@ -64,7 +75,7 @@ function belongsToBuild(facets: [KeyedFacet, ...KeyedFacet[]], values: Values, b
   if (facets.every(isFromPath)) {
     // File names are config only where they recur across builds.
     const all = perBuild.flatMap(([, own]) => own.filter((value) => value !== undefined));
-    return distinct(all).length === all.length;
+    return distinct(all).length === all.length && !areUnlikeWorkloads(values);
   }
   const namesWorkloads = kind === "name" && distinct(singles).filter((value) => hasWord("workload", value)).length > 1;
   return !namesWorkloads && (followsBuild || isUnstated);

@@ -37,7 +37,7 @@ export function withImpliedBuild(series: readonly Series[]): readonly Series[] {
 }
 
 /**
- * Where nothing names a build, one benchmark that is run again after some prose was most likely run after a change.
+ * Where nothing in a file names a build, one benchmark that is run again after some prose was most likely run after a change.
  * Each stretch becomes a build, named by its line, and keeps only its loads.
  */
 export function byStretch(series: readonly Series[]): Series[] | undefined {
@@ -51,6 +51,7 @@ export function byStretch(series: readonly Series[]): Series[] | undefined {
     printed.every((each) => loadsOf(each).some(({ from }) => from === "summary"));
   if (
     stretches.length < 2 ||
+    distinct(printed.map(({ passage }) => passage.voice.file)).length > 1 ||
     stretches.length > 12 ||
     !isOneLoad ||
     printed.some(

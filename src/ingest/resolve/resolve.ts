@@ -6,7 +6,7 @@ import type { Ledger } from "../ledger.js";
 import type { Pins } from "../pins.js";
 import { assumptionNotes, checkPlausible } from "./assumptions.js";
 import { withoutCopies } from "./copies.js";
-import { withFailedFiles } from "./files.js";
+import { withFailedFiles, writeUpNotes } from "./files.js";
 import { seriesOf } from "./join.js";
 import { labelSeries } from "./label.js";
 import { withoutRestatements } from "./restatements.js";
@@ -82,6 +82,7 @@ export function resolve(
       ...files.notes,
       ...unique.notes,
       ...labelled.notes,
+      ...writeUpNotes(labelled.kept.map(({ series }) => series)),
       ...assumptions,
       ...unread,
     ],
