@@ -165,6 +165,9 @@ test.each([
   ["a failed row", "build,db_pass,tps\nmaster,hunter,failed\nmaster,hunter,1.5\n"],
   ["a row of units", "build,db_pass,time\n,,ms\nmaster,hunter,1.5\n"],
   ["a blank last cell", "build\tdb_pass\ttps\tnote\nmaster\thunter\t1.5\t\nmaster\thunter\t1.6\t\n"],
+  ["a row that timed out below a gap", "build,db_pass,tps\nmaster,hunter,1.5\n\npatched,hunter,timeout\n"],
+  ["versions in the head", "query,db_pass,16.4,17.0\nq1,hunter,1.5,1.6\n"],
+  ["a spreadsheet's title", "Nightly 2025,,\nbuild,db_pass,tps\nmaster,hunter,1.5\n"],
   ["a leading hash", "db_pass,build,tps\n#hunter,master,1.5\n#hunter,master,1.6\n"],
   ["a quotation mark", 'build,db_pass,tps,note\nmaster,hunter"x,1.5,"ok"\n'],
 ])("a secret's column is masked despite %s", (_, text) => {
@@ -174,6 +177,8 @@ test.each([
 
 test.each([
   "build,auth,tps\nmaster,md5,100.5\nmaster,password,90.5\npatched,password,91.5\n",
+  "# env: PGHOST, PGPASSWORD, PGUSER\nbuild,mode,tps\nmaster,simple,100.5\nmaster,prepared,120.5\n",
+  "I exported PGPASSWORD before measuring latency\nmaster: 10.1 10.2 10.3 10.4 ms\npatched: 12.1 12.2 12.3 12.4 ms\n",
   "tps with password\nmaster: 1000 tps\npatched: 1100 tps\n",
   "Set DB_PASS first\nmaster 100 tps\npatched 110 tps\n",
   "unset the DB_PASS\nmaster 100 tps\npatched 110 tps\n",
@@ -194,4 +199,10 @@ test.each(['{"host": "db1"}', '[{"host": "db1"}]'])("a log that begins with %s i
   const { runs } = await readText(text);
   expect(runs[0].details.command).toContain("PGPASSWORD=***");
   expect(JSON.stringify(runs)).not.toContain("hunter");
+});
+
+test("a secret's column ends with its table", () => {
+  const later = "\n## By load\n\n| build | clients | tps |\n|---|---|---|\n| master | 16 | 2000 |\n";
+  const table = (secret) => `| build | db_pass | tps |\n|---|---|---|\n| master | ${secret} | 1000 |\n`;
+  expect(maskPasswords(table("hunter2") + later)).toBe(table("***") + later);
 });

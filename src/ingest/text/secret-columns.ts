@@ -1,5 +1,6 @@
-import { namesBuild } from "../lexicon/build-words.js";
+import { isPlainlyBuild } from "../lexicon/build-words.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
+import { isRule } from "./line.js";
 
 /** The name of a field or a column that holds a secret. */
 export const SECRET_FIELD =
@@ -18,7 +19,7 @@ interface Separator {
 
 const SEPARATORS = [String.raw`\|`, String.raw`\t`, ";", ",", " {2,}", " +"].map(
   (gap): Separator => ({
-    pattern: new RegExp(String.raw`(?<![^\s|;,])"(?:[^"]|""){0,500}"|(${gap})`, "g"),
+    pattern: new RegExp(String.raw`(?<![^\s|;,])"[^"]*(?:""[^"]*)*"|(${gap})`, "g"),
     isSpace: gap.startsWith(" "),
   }),
 );
@@ -40,76 +41,102 @@ function piecesOf(line: string, { pattern, isSpace }: Separator): string[] {
 const cellsOf = (line: string | undefined, separator: Separator): string[] =>
   piecesOf(line ?? "", separator).flatMap((piece, at) => (at % 2 === 0 ? piece.trim() : []));
 
-/** The head at a line, if it has a secret's column. Unless it begins a delimited file, it must name results too. */
-function headAt(lines: readonly string[], at: number): { names: string[]; separator: Separator } | undefined {
-  const line = lines[at]?.replace(/^# ?/, "") ?? "";
-  if (!/pass|pwd|token|secret/i.test(line.slice(0, WIDEST_ROW))) return undefined;
+interface Head {
+  names: string[];
+  separator: Separator;
+  /** It is a program's: names with no space in or between them. */
+  isBare: boolean;
+}
+
+const isSpeedName = (name: string): boolean => termsOf(name).name === "" && namesSpeed(termsOf(name));
+
+/** The head that a line is, if it has a secret's column. Prose and comments list such names too, but with no results. */
+function headOf(line: string): Head | undefined {
+  if (line.length > WIDEST_ROW || !/pass|pwd|token|secret/i.test(line)) return undefined;
   for (const separator of SEPARATORS) {
-    const names = cellsOf(line, separator);
-    const isSecret = (name: string): boolean =>
-      SECRET_FIELD.test(name) && !(separator === SEPARATORS.at(-1) && PLAIN_PASSWORD.test(name));
-    if (names.length < 2 || !names.some(isSecret) || names.some((name) => FIGURE.test(name))) continue;
-    const namesResults = (name: string): boolean =>
-      namesSpeed(termsOf(name)) || (!separator.isSpace && namesBuild(name));
-    const isRow = /\d/.test(lines[at - 1] ?? "") && cellsOf(lines[at - 1], separator).length === names.length;
-    if ((at === 0 && !separator.isSpace) || (!isRow && names.some(namesResults))) return { names, separator };
+    const names = cellsOf(line.replace(/^# ?/, ""), separator);
+    const secret = names.length > 1 ? names.find((name) => SECRET_FIELD.test(name)) : undefined;
+    if (secret === undefined) continue;
+    const isRow = names.some((name) => FIGURE.test(name)) || isPlainlyBuild(names[0] ?? "");
+    if (PLAIN_PASSWORD.test(secret) && (isRow || separator === SEPARATORS.at(-1))) continue;
+    const isBare = !/^#| /.test(line);
+    const namesResults = names.some(isSpeedName) || (!separator.isSpace && names.filter(isPlainlyBuild).length > 1);
+    if (
+      isBare ||
+      namesResults ||
+      (!separator.isSpace && !/^#|, /.test(line) && names.some((name) => namesSpeed(termsOf(name))))
+    )
+      return { names, separator, isBare };
   }
   return undefined;
 }
 
-/** The rows below a head. Past an empty line or a comment, the table goes on only with a row of its width and a figure. */
-function rowsUnder(lines: readonly string[], head: number, width: number, separator: Separator): number[] {
+/** The rows below a head, and the line where they end: past a gap, at a line of another width or at another head. */
+function rowsUnder(
+  lines: readonly string[],
+  head: number,
+  { names, separator }: Head,
+): { rows: number[]; end: number } {
   const rows: number[] = [];
-  let isParted = false;
-  for (let at = head + 1; at < lines.length; at++) {
-    const line = lines[at] ?? "";
+  let [end, isAfterGap] = [head + 1, false];
+  for (; end < lines.length; end++) {
+    const line = lines[end] ?? "";
     const cells = cellsOf(line, separator);
-    const isComment = line.startsWith("#") && (separator.isSpace || cells.length !== width);
-    if (line.trim() === "" || isComment) isParted = true;
-    else if (/\w/.test(line) && line !== lines[head]) {
-      const goesOn = cells.length === width && cells.some((cell) => FIGURE.test(cell) || /^fail/i.test(cell));
-      if (cells.length < 2 || (isParted ? !goesOn : separator.isSpace && cells.length !== width)) break;
-      rows.push(at);
-      isParted = false;
+    const fits = cells.length === names.length;
+    const isGap = cells.length < 2 || (line.startsWith("#") && (separator.isSpace || !fits));
+    if (isGap || !/\w/.test(line) || line === lines[head]) {
+      isAfterGap ||= isGap;
+      continue;
     }
+    const isHead = isAfterGap && (cells.some(isSpeedName) || isRule(lines[end + 1] ?? ""));
+    if (isHead || (!fits && (isAfterGap || separator.isSpace))) break;
+    // Within a quoted cell of several lines, the places of cells are unknown.
+    if (fits || line.split('"').length % 2 === 1) rows.push(end);
+    isAfterGap = false;
   }
-  return rows;
+  return { rows, end };
 }
 
-function holdsSecret(name: string, values: readonly string[]): boolean {
-  const isOneWord = new Set(values).size === 1 && !/^"?\d+\.\d/.test(values[0] ?? "");
-  return SECRET_FIELD.test(name) && (isOneWord || !PLAIN_PASSWORD.test(name));
+/** Figures that differ are results, unless a program's head says otherwise. */
+function holdsSecret(name: string, values: readonly string[], { isBare }: Head): boolean {
+  if (!SECRET_FIELD.test(name)) return false;
+  const isConstant = new Set(values).size === 1;
+  const areFigures = values.some((value) => FIGURE.test(value));
+  const isOneWord = isConstant && (!areFigures || (values.length > 1 && !values[0]?.includes(".")));
+  return isOneWord || (!PLAIN_PASSWORD.test(name) && (isBare || !areFigures));
 }
 
 /** Masks the columns such as "db_pass" of the tables in a text. */
 export function maskColumns(text: string, mask: string): string {
   const lines = text.split("\n");
   for (let at = 0; at < lines.length; at++) {
-    const head = headAt(lines, at);
+    const head = headOf(lines[at] ?? "");
     if (!head) continue;
     const { names, separator } = head;
-    const rows = rowsUnder(lines, at, names.length, separator);
+    const { rows, end } = rowsUnder(lines, at, head);
     const table = rows.map((row) => cellsOf(lines[row], separator));
     const areSecret = names.map((name, column) =>
       holdsSecret(
         name,
         table.flatMap((cells) => cells[column] || []),
+        head,
       ),
     );
-    for (const row of areSecret.includes(true) ? rows : []) {
-      const pieces = piecesOf(lines[row] ?? "", separator);
-      // A secret that holds the separator makes its row longer.
-      const extra = Math.max(0, (pieces.length + 1) / 2 - names.length);
-      const isSecret = (cell: string, column: number): boolean =>
-        areSecret[column] ||
-        (!FIGURE.test(cell.trim()) && areSecret.slice(Math.max(0, column - extra), column).includes(true));
-      lines[row] = pieces
+    // Words where the figure behind a secret is due are the rest of one that holds the separator.
+    const isRest = (cells: readonly string[], column: number): boolean =>
+      cells.length > names.length &&
+      !!areSecret[column - 1] &&
+      isSpeedName(names[column] ?? "") &&
+      !FIGURE.test(cells[column] ?? "");
+    for (const [index, row] of areSecret.includes(true) ? rows.entries() : []) {
+      const isSecret = (column: number): boolean => areSecret[column] || isRest(table[index] ?? [], column);
+      lines[row] = piecesOf(lines[row] ?? "", separator)
         .map((piece, place) =>
-          place % 2 === 0 && isSecret(piece, place / 2) ? piece.replace(/\S(?:.*\S)?|^(?=\r?$)/, mask) : piece,
+          place % 2 === 0 && isSecret(place / 2) ? piece.replace(/\S(?:.*\S)?|^(?=\r?$)/, mask) : piece,
         )
         .join("");
     }
-    at = rows.at(-1) ?? at;
+    at = end - 1;
   }
   return lines.join("\n");
 }
