@@ -130,7 +130,7 @@ function listedIn(digits: string, unit: Unit | undefined): string[] {
 
 /** With no digits in place of "2015/03/05", whose parts would pass for a list, or of a time zone, which would for a time. */
 const withoutDates = (text: string): string =>
-  text.replace(/\b(?:19|20)\d\d\/[01]\d\/[0-3]\d\b|(?<=\d:\d\d:\d\d(?:\.\d{1,9})?[+-])\d\d:\d\d/g, (date) =>
+  text.replace(/\b(?:19|20)\d\d\/[01]\d\/[0-3]\d\b|(?<=\d:\d\d:\d\d(?:\.\d{1,9})?[+-])\d\d:\d\d(?!:)/g, (date) =>
     "_".repeat(date.length),
   );
 

@@ -123,7 +123,7 @@ test("HEAD is the baseline of a name that only holds the letters of main", async
   expect(await pairsIn("HEAD with maintenance flag: 1104 ms\nHEAD: 1203 ms\n")).toEqual([PAIRS[0]]);
 });
 
-test("of builds that are bare numbers, the lowest is the baseline", async () => {
+test("of builds that are bare releases, the oldest is the baseline", async () => {
   const { comparisons } = compare(
     await readText("build,tps\n12,1201.5\n9,901.5\n10,1001.5\n12,1202.5\n9,902.5\n10,1002.5\n"),
   );

@@ -211,14 +211,6 @@ test("sysbench's reports as CSV are the progress of one whole run", async () => 
   ]);
 });
 
-test("numbered reports are repeats, though a column numbers them again", async () => {
-  const files = eachRun((build, run, time) => [
-    `${build}/${run}_report.csv`,
-    `Query Number,Query Name,Time (ms)\n${run},1a.sql,${time}\n${run},1b.sql,${time}\n${run},2a.sql,${time}\n`,
-  ]);
-  expect(cellsOf(await readFolder(files), "time_ms")).toEqual([SAMPLES, SAMPLES, SAMPLES]);
-});
-
 test("a write-up that adds results to a folder's data raises a doubt", async () => {
   const data = ["runs.csv", `build,run,tps\n${eachRun((...cells) => `${cells.join()}\n`).join("")}`];
   const writeUp = ["report.md", "| op | master ns/row | patched ns/row |\n|---|---|---|\n| add | 50.11 | 10.52 |\n"];
@@ -245,4 +237,19 @@ test("another program's JSON is not ours for having a schemaVersion and a count 
   await expect(readText('{"schemaVersion": 1, "results": [{"op": {"name": "q"}, "runs": 3}]}')).rejects.toThrow(
     "of no kind that pgverdict knows",
   );
+});
+
+test("a long table that psql drew is read as the same rows in a CSV are", async () => {
+  const rows = Array.from({ length: 2100 }, (_, at) => [
+    at % 2 ? "nvme" : "sata",
+    `q${at >> 1}`,
+    `${100 + at}.25`,
+    `${90 + at}.75`,
+  ]);
+  const drawn = (separator) =>
+    [["device", "query", "master_ms", "p1_ms"], ...rows].map((cells) => cells.join(separator));
+  const [head, ...body] = drawn(" | ");
+  const cells = await cellsIn([head, "-------+----------+-----------+------", ...body].join("\n"), {}, "time_ms");
+  expect([cells.length, cells[1]]).toEqual([2100, { master: [101.25], p1: [91.75] }]);
+  expect(cells).toEqual(await cellsIn(drawn(",").join("\n"), {}, "time_ms"));
 });

@@ -68,7 +68,7 @@ function withCommentedHead(lines: readonly Line[]): Line[] | undefined {
 
 /** What a script logs of its preparations among its rows. */
 const LOGGED_STEP =
-  /^[\d ]{0,20}\[\d{4}-[\d :-]{5,20}\] (?:load|truncat|analyz|vacuum|creat|generat|dropp|initializ)ing(?!.*(?:fail|err))[a-z /]*$/;
+  /^[\d ]{0,20}\[\d{4}-[\d :-]{5,20}\] (?:load|truncat|analyz|vacuum|creat|generat|dropp|initializ)ing(?!.*(?:fail|err|abort|crash|kill))[a-z /]*$/;
 
 function wholeTable(lines: readonly Line[], isTable: boolean): Grid | undefined {
   const filled = lines.filter(

@@ -20,10 +20,10 @@ export function isSpreadOf(name: string, names: readonly string[]): boolean {
   return owner !== undefined && names.some((other) => others(other, "centre") === owner);
 }
 
-/** Beside "alice", "alice_pct" is that build's change. */
+/** Beside "master" and "alice", "alice_pct" is that build's change. */
 export function isChangeOf(name: string, names: readonly string[]): boolean {
   const owner = /^(.+)[ _](?:pct|percent|ratio|diff|speedup)$/i.exec(name)?.[1];
-  return owner !== undefined && names.includes(owner) && !termsOf(owner).counted;
+  return owner !== undefined && names.includes(owner) && !termsOf(owner).counted && names.some(namesBuild);
 }
 
 const SUMMARIES = [mean, median, sampleStandardDeviation, standardDeviation];

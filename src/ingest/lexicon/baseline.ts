@@ -134,13 +134,13 @@ function baselineAmong(
 function versionOf(name: string): string | undefined {
   return (
     versionIn(name) ??
-    /^(?:(?:ver|rel|pg|kernel)\w*=)(\d[\d.]*)$|^(\d+\.[\d.]+|\d\d?)(?:$|, )/i.exec(name)?.slice(1).find(Boolean)
+    /^(?:(?:ver|rel|pg|kernel)\w*=)(\d[\d.]*)$|^(\d+\.[\d.]+|[789]|[12]\d)(?:$|, )/i.exec(name)?.slice(1).find(Boolean)
   );
 }
 
 /** A release may be written without its dots: "pg96", "pg178", "pg1222". */
 function dotted(name: string): string {
-  return name.replace(/(?<=pg|postgres(?:ql)?)(?:([89])([0-6])|(1\d))(\d{0,2})(?![\d.])/i, (_, ...parts) =>
+  return name.replace(/(?<=pg|postgres(?:ql)?)(?:([789])([0-6])|(1\d))(\d{0,2})(?![\d.])/i, (_, ...parts) =>
     parts.slice(0, 4).filter(Boolean).join("."),
   );
 }

@@ -67,7 +67,7 @@ const HOW_MANY =
   "one|two|three|four|five|six|ten|fifteen|twenty|thirty|sixty|few|several|couple of|(?:tens|hundreds) of";
 /** A unit after a number belongs to that number: "100 ms delay" is a name, and "five-minute runs" says how long they were. */
 const UNIT_ALONE = new RegExp(
-  String.raw`(?<![a-zà-ÿ\d']|per[_ ]|(?<![a-z#]\d{0,4}|\b00\d)\d |\d\.|(?:\d-|\b(?:${HOW_MANY})[ -])(?=min|sec|hour|[mn][a-z]+seconds?))(?:in )?(${UNIT})(?!\d)`,
+  String.raw`(?<![a-zà-ÿ\d']|per[_ ]|(?<!(?:^[a-z]{1,20}|[pgqv#])\d{0,4}|\b00\d)\d |\d\.|(?:\d-|\b(?:${HOW_MANY})[ -])(?=min|sec|hour|[mn][a-z]+seconds?))(?:in )?(${UNIT})(?!\d)`,
   "gi",
 );
 /** The end of "rows_per_sec", "rowsPerSecond" or "ops_sec", which would pass for a time. */

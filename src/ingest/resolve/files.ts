@@ -89,7 +89,7 @@ function refusedTableNotes(refused: readonly Leftovers[]): Note[] {
 export function writeUpNotes(series: readonly Series[]): Note[] {
   const isWriteUp = ({ passage: { voice } }: Series): boolean =>
     /\.md$/i.test(voice.file) && voice.origin.input !== voice.origin.file;
-  const first = series.every(isWriteUp) ? undefined : series.find(isWriteUp);
+  const first = series.every(isWriteUp) ? undefined : series.find((each) => isWriteUp(each) && isWritten(each));
   if (!first) return [];
   const place = placeOf(first.readings[0].figures[0]);
   const message = `The figures of ${baseName(place.file)} count as results of their own, though they may sum up the other files.`;

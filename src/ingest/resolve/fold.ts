@@ -1,4 +1,4 @@
-import { distinct, gathered, groupBy, groupsOf, picked } from "../../base/collections.js";
+import { commonTo, distinct, gathered, groupBy, groupsOf, picked } from "../../base/collections.js";
 import type { Place } from "../../base/errors.js";
 import { list, quoted } from "../../base/phrases.js";
 import { builtinNamedIn } from "../../model/config.js";
@@ -19,15 +19,23 @@ type Values = Map<string, (string | undefined)[]>;
 const isSetting = (facet: KeyedFacet): boolean =>
   facet.kind === "setting" || (facet.kind === "name" && facet.from === "row" && facet.axis === facet.key);
 
-/** Whether some names have different words for workloads, or one build has several such names. */
+/** A job's id, a temporary name or a date is none. */
+const isWords = (name: string): boolean => /^(?:(?:[a-z]+|[A-Z]+)\d{0,2}(?:[ _.-]|$))+$/.test(name);
+
+const lettersOf = (name: string): string => name.replace(/[^a-z]+/gi, " ").trim();
+
+/** Whether some names have no word for a workload in common, or one build has several such names. */
 function areUnlikeWorkloads(values: Values): boolean {
   const named = [...values.values()].map((own) =>
-    picked(own, (name) =>
-      name && hasWord("workload", name) ? wordsOf(name).filter((word) => /\D/.test(word)) : undefined,
-    ),
+    own.filter((name): name is string => name !== undefined && isWords(name) && hasWord("workload", name)),
   );
-  const kinds = named.flat().map((words) => words.filter((word) => isWord("workload", word) && word !== "oltp").join());
-  return distinct(kinds).length > 1 || named.some((own) => distinct(own.map(String)).length > 1);
+  // "tpcb" and "tpc-b" begin alike.
+  const kinds = named
+    .flat()
+    .map((name) => picked(wordsOf(name), (word) => (isWord("workload", word) ? word.slice(0, 3) : undefined)));
+  return (
+    (kinds.length > 1 && commonTo(kinds).length === 0) || named.some((own) => distinct(own.map(lettersOf)).length > 1)
+  );
 }
 
 function belongsToBuild(facets: [KeyedFacet, ...KeyedFacet[]], values: Values, baseline: string): boolean {
@@ -55,7 +63,10 @@ function belongsToBuild(facets: [KeyedFacet, ...KeyedFacet[]], values: Values, b
     perBuild.every(([build, own]) => build === baseline || !own.includes(value));
   const isUnstated = values.get(baseline)?.every((value) => value === undefined || isPlaceholder(value)) === true;
   if (isSetting(sample) && kind === "name")
-    return (isUnstated && !namesTests(key)) || (followsBuild && !hasWord("workloadKey", key));
+    return (
+      (isUnstated && !(namesTests(key) && perBuild.some(([, own]) => own.length > 1))) ||
+      (followsBuild && !hasWord("workloadKey", key))
+    );
   if (kind === "setting" && isUnstated) return true;
   if (followsBuild && singles.every((value) => value === "" || namesBuild(value)) && singles.filter(Boolean).length > 1)
     return true;
@@ -83,15 +94,12 @@ function belongsToBuild(facets: [KeyedFacet, ...KeyedFacet[]], values: Values, b
 
 /** Folders that have other words for names, and each number their own runs, hold no repeats of one another. */
 function areOwnSeries({ key, from }: KeyedFacet, placements: readonly Placement[]): boolean {
-  const wordsIn = ({ config }: Placement): string => facetAt(config, key)?.value.replace(/[^a-z]+/gi, " ") ?? "";
-  // A job's id, a temporary name or a date is none.
-  const isWords = ({ config }: Placement): boolean =>
-    /^(?:(?:[a-z]+|[A-Z]+)\d{0,2}(?:[ _.-]|$))+$/.test(facetAt(config, key)?.value ?? "");
+  const nameOf = ({ config }: Placement): string => facetAt(config, key)?.value ?? "";
   const repeatOf = ({ build, series }: Placement): string => `${build.value}\0${series.readings[0].run.details.repeat}`;
   return (
     from === "folder name" &&
-    placements.every((each) => each.series.readings[0].run.details.repeat && isWords(each)) &&
-    groupsOf(placements, repeatOf).some((same) => distinct(same.map(wordsIn)).length > 1)
+    placements.every((each) => each.series.readings[0].run.details.repeat && isWords(nameOf(each))) &&
+    groupsOf(placements, repeatOf).some((same) => distinct(same.map(nameOf).map(lettersOf)).length > 1)
   );
 }
 

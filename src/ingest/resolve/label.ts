@@ -11,12 +11,12 @@ import { withWholeConfigurations } from "./configurations.js";
 import { withoutCounters } from "./counters.js";
 import { experimentsOf } from "./experiments.js";
 import { foldIntoBuilds } from "./fold.js";
-import { withBuildKey, withGivenLabels } from "./given.js";
+import { withBuildKey, withGivenLabels, withRepeat } from "./given.js";
 import { comparedAtLast } from "./last-resort.js";
 import { labelMeasured } from "./measured.js";
 import { farApartNotes, oddShapeNotes } from "./odd-shapes.js";
 import { outcomeNotes } from "./outcomes.js";
-import { pathLabels, withPathRepeats } from "./paths.js";
+import { pathLabels } from "./paths.js";
 import { buildsOf, type KeyedFacet, type Placement, UNNAMED } from "./placement.js";
 import { separateByHints, separateSections } from "./sections.js";
 import { isWritten, type Kept, keyOf, MOST_IN_A_POST, placeOf, type Series } from "./series.js";
@@ -81,7 +81,10 @@ export function labelSeries(
       ({ passage: { voice, kind } }) => !given.patterned.has(voice.file) && !voice.origin.trial && kind !== "stored",
     ),
   );
-  const series = withPathRepeats(given.kept, paths);
+  const series =
+    paths.size === 0
+      ? given.kept
+      : given.kept.map((each) => withRepeat(each, paths.get(each.passage.voice.file)?.repeat));
   const { buildKey } = overrides;
   const ignored = ignoredKeys(overrides.ignore);
   const bySettings = experimentsOf(series, paths, pins);

@@ -3,7 +3,6 @@ import { differAsBuilds, leaningOf, namesBuild } from "../lexicon/build-words.js
 import { termsOf } from "../lexicon/terms.js";
 import { countsThings, DAY_STAMP, hasWord } from "../lexicon/words.js";
 import { countedNames, counts } from "./counters.js";
-import { withRepeat } from "./given.js";
 import { type Facet, facetsOf, type Series, signatureOf } from "./series.js";
 
 /** What a file's path says: its folders and its name, as far as they differ among the files. */
@@ -24,7 +23,6 @@ export function partsOf(file: string): { folders: string[]; stem: string } {
   const stem = (parts.pop() ?? "")
     .replace(EXTENSIONS, "")
     .replace(/(?<=\d)[._-](?:rerun|retry)$/, "")
-    .replace(/^([1-9]\d?)[._-](report|results?)$/, "$2_$1")
     .replace(/^pgbench_log\.\d+$/, "pgbench_log")
     .replace(/(?<=[a-z\d])(?=(?:Run|Clients|Threads|Scale)\d)/g, "_");
   return { folders: parts, stem: stem === "-" ? "stdin" : stem };
@@ -214,18 +212,4 @@ export function pathLabels(series: readonly Series[]): Map<string, PathLabels> {
   return paths.length === 2 && distinct(series.map(({ passage }) => passage.voice.origin.input)).length === 2
     ? asPair(labels, common)
     : labels;
-}
-
-/** Gives runs the numbers of their files or folders. A column that only says that number again is no setting. */
-export function withPathRepeats(series: readonly Series[], paths: ReadonlyMap<string, PathLabels>): readonly Series[] {
-  if (paths.size === 0) return series;
-  const repeatOf = ({ passage }: Series): number | undefined => paths.get(passage.voice.file)?.repeat;
-  const echoes = (each: Series, own: string | undefined): boolean =>
-    each.facets.some(({ key, kind, value }) => key === own && kind === "name" && value === String(repeatOf(each)));
-  const echo = series[0]?.facets.find(
-    ({ key }) => /(?:^|_)(?:number|no|num|nr|id)$/.test(key ?? "") && series.every((each) => echoes(each, key)),
-  );
-  return series.map((each) =>
-    withRepeat(echo ? { ...each, facets: each.facets.filter(({ key }) => key !== echo.key) } : each, repeatOf(each)),
-  );
 }

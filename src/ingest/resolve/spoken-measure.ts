@@ -142,7 +142,7 @@ function fromAfar(
     };
   // Numbered queries, as of TPC-H, are timed.
   const areQueries = labels.some(
-    ({ text, from }) => from === "row" && /^q(?:uery)? ?\d{1,2}$|^q?\d{1,2}[a-z]?\.sql$/i.test(text),
+    ({ text, from }) => from === "row" && /^q(?:uery)? ?\d{1,2}$|^(?:q\d\d?[a-z]?|\d\d?[a-z])\.sql$/i.test(text),
   );
   const speaksOfTime =
     near.length > 0 ||
