@@ -209,3 +209,15 @@ test("a heading that follows each build's runs is doubted as a third build", asy
   ]);
   expect((await readText(text, { pin: ["with data checksums enabled=build"] })).reading).toBe("sure");
 });
+
+test("among several workloads, the caution on planning says in how many it takes longer", async () => {
+  const plans = (factor) =>
+    [
+      ["q1", 40],
+      ["q2", 0.4],
+    ]
+      .map(([name, planning]) => `${name}:\n Planning Time: ${planning} ms\n Execution Time: ${factor}.5 ms\n`)
+      .join("");
+  const { notes } = compare(await readText(`=== master ===\n${plans(2)}\n=== patched ===\n${plans(1)}`));
+  expect(notes.find(({ code }) => code === "planning-dominates").message).toContain("longer in 1 of the 2 workloads");
+});

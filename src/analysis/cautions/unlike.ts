@@ -201,13 +201,18 @@ export function planningDominates({ comparisons, settings }: Evidence): Note[] {
       primary && metric === "time_ms" && settings.metrics.length === 0 ? [[cell, baseline.median] as const] : [],
     ),
   );
-  const planning = comparisons.find(
+  const dominated = comparisons.filter(
     ({ cell, metric, baseline, candidate }) =>
       metric === "planning_time_ms" &&
       Math.max(baseline.median, candidate.median) > (executions.get(cell) ?? Number.POSITIVE_INFINITY),
   );
+  const [planning] = dominated;
   if (!planning?.ratioOfMedians) return [];
-  const message = `The verdict rests on execution time, but planning takes longer, and is ${signedPercent(planning.ratioOfMedians - 1)} with ${quoted(planning.candidate.build)}.`;
+  const detail =
+    executions.size > 1
+      ? ` in ${distinct(dominated.map(({ cell }) => cell)).length} of the ${executions.size} workloads`
+      : `, and is ${signedPercent(planning.ratioOfMedians - 1)} with ${quoted(planning.candidate.build)}`;
+  const message = `The verdict rests on execution time, but planning takes longer${detail}.`;
   return [note("planning-dominates", message, "--metric planning judges by that.")];
 }
 
