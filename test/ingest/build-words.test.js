@@ -137,3 +137,18 @@ test.each([
   const { comparisons } = compare(await readText(builds.map((build, at) => `${build}: 100${at}.5 tps\n`).join("")));
   expect(comparisons[0].baseline.build).toBe(oldest);
 });
+
+test.each([
+  [["v16.4", "v17.2", "HEAD"], "v16.4"],
+  [["master", "17.2", "16.4"], "16.4"],
+  [["v0.4.0 (stable)", "v0.4.2 (latest)", "HEAD a1b2c3d (rewrite)"], "v0.4.0 (stable)"],
+  [["v2", "v3", "master"], "master"],
+  [["17.2 (patched)", "master"], "master"],
+])("of %j, the baseline is %s", async (builds, baseline) => {
+  const { comparisons } = compare(
+    await readText(
+      `| query | ${builds.join(" | ")} |\n|${"---|".repeat(builds.length + 1)}\n| q1 |${builds.map((_, at) => ` 13${at} ms |`).join("")}\n`,
+    ),
+  );
+  expect(comparisons[0].baseline.build).toBe(baseline);
+});

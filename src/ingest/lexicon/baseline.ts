@@ -1,7 +1,11 @@
 import { groupsOf, maxBy, naturalOrder, sharedEnds } from "../../base/collections.js";
-import { isOffWord, isPlainlyBuild, leaningOf, versionIn, wordsOf } from "./build-words.js";
+import { buildWordsIn, isOffWord, isPlainlyBuild, leaningOf, versionIn, wordsOf } from "./build-words.js";
 
-const RELEASE = /^(?:pg|postgres(?:ql)?|rel)[ _-]?(?:9|[12]\d)(?:[._]\d+)*(?:_STABLE)?$|^v\d+\.\d+\.\d+$/i;
+const RELEASE =
+  /^(?:pg|postgres(?:ql)?|rel)[ _-]?(?:9|[12]\d)(?:[._]\d+)*(?:_STABLE)?$|^v?(?:\d+\.\d+|9|[12]\d)\.\d+$/i;
+
+/** A name without a commit or a remark behind it. */
+const withoutRemark = (name: string): string => name.replace(/(?: [\da-f]{7,40})?(?: \([^()]*\))?$/, "");
 
 /**
  * The build that the others are compared with, and whether the names gave a reason or it merely came first. When the
@@ -90,9 +94,12 @@ function baselineAmong(
   const versions = pool.every(versionOf) ? (isAmongPatches ? releases : pool).toSorted(byVersion) : [];
   const reverted = builds.filter((name) => /(?:^|\b(?:patch|commit|change) )reverted$/i.test(name));
   // Beside releases alone, master is the newest of them.
-  const stable = builds.filter((name) => RELEASE.test(name));
+  const stable = builds.filter((name) => RELEASE.test(withoutRemark(name)));
   const isMasterNewest =
-    !isUsersOrder && stable.length === builds.length - 1 && builds.some((name) => /^(?:master|head)$/i.test(name));
+    !isUsersOrder &&
+    stable.length === builds.length - 1 &&
+    stable.every((name) => buildWordsIn(name).length === 0) &&
+    builds.some((name) => /^(?:master|head)$/i.test(withoutRemark(name)) && buildWordsIn(name).length === 1);
   // "no-fpw-tuned" only seems to be without a change.
   const areOnlyNegated = named.length > 0 && named.every((name) => /^no[ _-](?!.*patch)/i.test(name));
   const build =
