@@ -120,7 +120,7 @@ export async function listFiles(
   if (files.length === 0)
     throw new PgverdictError(
       "the folder holds no result files",
-      "Name a folder with benchmark output in it, and check any --include or --exclude.",
+      "Name a folder with benchmark output in it, and check any --exclude. Files such as *.sql and *.html are read only if --include names them.",
       {
         file: argument.input,
       },

@@ -13,7 +13,7 @@ import { statedClaims } from "./claims/stated-claims.js";
 import { FORMATS } from "./formats/registry.js";
 import type { Ledger } from "./ledger.js";
 import { withRunOverrides } from "./overrides.js";
-import { Pins } from "./pins.js";
+import { Pins, withFileInPins } from "./pins.js";
 import { withoutWarmup, withProgressMeans } from "./progress-runs.js";
 import { concatRead, type Read, readText } from "./read-text.js";
 import { withoutPooledCopies } from "./resolve/copies.js";
@@ -199,7 +199,8 @@ export async function ingest(
     for (const each of next.notes) notes.push(each);
   }
 
-  const open = notes.filter((each) => !pins.settles(each));
+  const unsettled = notes.filter((each) => !pins.settles(each));
+  const open = sources.length > 1 ? unsettled.map(withFileInPins) : unsettled;
   const pairs =
     found.remarks.length + claims.length > 0 || ledger
       ? runs.map((run) => ({ run, figures: figuresOf(run) ?? [] }))

@@ -48,6 +48,15 @@ export function confirmable(message: string, remedy: string, { file, line = 1 }:
   };
 }
 
+/** Among several files, the pins that a note suggests name its file, since a bare line is that of every file. */
+export function withFileInPins(each: Note): Note {
+  const file = shellQuote(`${each.file}:`);
+  const remedy = each.remedy
+    .replace(/--pin (?=LINE|FIRST)/g, "--pin FILE:")
+    .replace(/--pin (?='?\d+(?:-\d+)?(?:@[^=]+)?=(?:ignore|\w+:))/g, (flag) => (each.file ? flag + file : flag));
+  return { ...each, remedy };
+}
+
 /** The decisions that --pin and --columns take out of the reader's hands. One that fits nothing is an error. */
 export class Pins {
   readonly lines: LinePin[] = [];

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { compare, read, readText } from "../../src/index.js";
 import { folderWith } from "../support/files.js";
-import { cellsIn, cellsOf, codesOf, summary } from "../support/runs.js";
+import { cellsIn, cellsOf, codesOf, summary, tpsLine } from "../support/runs.js";
 
 const RUNS = [1, 2, 3];
 const SAMPLES = { master: [1001.5, 1002.5, 1003.5], patched: [1101.5, 1102.5, 1103.5] };
@@ -252,4 +252,32 @@ test("a long table that psql drew is read as the same rows in a CSV are", async 
   const cells = await cellsIn([head, "-------+----------+-----------+------", ...body].join("\n"), {}, "time_ms");
   expect([cells.length, cells[1]]).toEqual([2100, { master: [101.25], p1: [91.75] }]);
   expect(cells).toEqual(await cellsIn(drawn(",").join("\n"), {}, "time_ms"));
+});
+
+test("among several files, a suggested pin leaves out its own file's line alone", async () => {
+  const logs = eachRun((build, run, tps) => [`${build}/run${run}.log`, tpsLine(tps)]);
+  logs[0][1] = `Earlier it ran at about 950.5 tps on this machine.\n\n${logs[0][1]}`;
+  const folder = folderWith(Object.fromEntries(logs));
+  const [, pin] = /--pin (\S+=ignore)/.exec((await read([folder])).notes[0].remedy);
+  const dataset = await read([folder], { pin: [pin] });
+  expect([cellsOf(dataset), dataset.reading]).toEqual([[SAMPLES], "sure"]);
+});
+
+test("sysbench keeps its threads and its summary whole under --forced-shutdown", async () => {
+  const text = `${BANNER}Forcing shutdown in 63 seconds\n\nThreads started!\n\nSQL statistics:\n    transactions:   60000 (1000.50 per sec.)\n\nNumber of unfinished transactions on forced shutdown: 3\n\nGeneral statistics:\n    total time:   60.0010s\n`;
+  expect((await readText(text)).runs).toMatchObject([{ config: { clients: 8 }, details: { seconds: 60.001 } }]);
+});
+
+test("the r of an instance's family counts no repeats", async () => {
+  const logs = Object.entries(SAMPLES).flatMap(([build, rates]) =>
+    [4, 5].map((family, at) => [`${build}/db.r${family}.xlarge.log`, tpsLine(rates[at])]),
+  );
+  expect(cellsOf(await readFolder(logs))).toHaveLength(2);
+});
+
+test("a column of the users that a test was run with is a load", async () => {
+  const { runs } = await readText(
+    "build,run_with_num_users,NOPM\npg16,1,4103\npg16,2,8057\npg17,1,4507\npg17,2,8863\n",
+  );
+  expect(runs.map(({ config }) => config.clients)).toEqual([1, 2, 1, 2]);
 });

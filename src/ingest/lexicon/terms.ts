@@ -26,7 +26,7 @@ const word = (pattern: string): RegExp => new RegExp(`(?<![a-z\\d])(?:${pattern}
 const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 const ORDINAL = `${ORDINALS.join("|")}|last|another|next|\\d{1,4}(?:st|nd|rd|th)`;
 const REPEAT = word(
-  String.raw`(?:${REPEAT_WORD})(?:[ _](?:number|no\.?|nr\.?))?[ _=:#-]{0,3}\d{1,6}(?: ?(?:/|of) ?\d{1,6})?|(?:${ORDINAL})[ _-](?:${REPEAT_WORD}|time)|^(?:${ORDINAL}):?$|(?:again|once more)(?=\)?:?$)|第[一二三四五六七八九十\d]{1,3}[次轮]|^# ?\d{1,2}|i=\d{1,3}|r\d{1,2}`,
+  String.raw`(?:${REPEAT_WORD})(?:[ _](?:number|no\.?|nr\.?))?[ _=:#-]{0,3}\d{1,6}(?: ?(?:/|of) ?\d{1,6})?|(?:${ORDINAL})[ _-](?:${REPEAT_WORD}|time)|^(?:${ORDINAL}):?$|(?:again|once more)(?=\)?:?$)|第[一二三四五六七八九十\d]{1,3}[次轮]|^# ?\d{1,2}|i=\d{1,3}|r\d{1,2}(?!\.(?:x?large|metal))`,
 );
 const COUNT_OF_RUNS = word(
   String.raw`(?:(?:of|over|across|from) )?(?:\d{1,4}|two|three|four|five|ten) (?:more )?(?:runs|rounds|repeats|tries|passes)(?: each)?|(?<=(?:best|median|mean|average|avg) )of (?:\d{1,4}|two|three|five|ten)|(?:high|low|small|bigg|larg)er is better|(?:less|more) is better|(?:in|ex)cl(?:uding|\.)?(?: (?:re)?conn\w*\.?)?(?: establishing| times?)?|without initial connection time|(?<=including )overhead`,
