@@ -34,8 +34,9 @@ import { commentedItemAt, itemAt } from "./lists.js";
 import { missingItemAt } from "./missing-items.js";
 import { paragraphBlocks } from "./paragraphs.js";
 import { embeddedCommand, type Loops, loopsIn, parseCommand, shellLine } from "./shell.js";
+import { withStopwatchesJoined } from "./stopwatches.js";
 import { withSweptEchoes } from "./swept-echoes.js";
-import { withStopwatchesJoined, withTimedCommands } from "./timed-commands.js";
+import { withTimedCommands } from "./timed-commands.js";
 import { withoutTrailers } from "./trailers.js";
 
 interface State {

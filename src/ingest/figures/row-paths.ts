@@ -6,9 +6,10 @@ import { termsOf } from "../lexicon/terms.js";
 import { hasWord } from "../lexicon/words.js";
 import { isSwitch } from "./columns.js";
 import type { Label } from "./figure.js";
-import { rowLabels, testNamesIn } from "./rows.js";
+import { rowLabels } from "./rows.js";
 import { areFlags, YES } from "./statuses.js";
 import type { TableLayout } from "./table-layout.js";
+import { testNamesIn } from "./test-names.js";
 
 /** What the labels of a row say. */
 export interface RowPath {
