@@ -168,6 +168,11 @@ test.each([
   ["a row that timed out below a gap", "build,db_pass,tps\nmaster,hunter,1.5\n\npatched,hunter,timeout\n"],
   ["versions in the head", "query,db_pass,16.4,17.0\nq1,hunter,1.5,1.6\n"],
   ["a spreadsheet's title", "Nightly 2025,,\nbuild,db_pass,tps\nmaster,hunter,1.5\n"],
+  ["a first column called branch", "branch,password,tps\nmaster,hunter,1.5\n"],
+  ["a commented head", "# build,db_pass,query_time_ms\nmaster,hunter,1.5\n"],
+  ["spaces in the names", "Build,Db Pass,Run Id,Value\nmaster,hunter,1,1.5\n"],
+  ["a measure's name below a gap", "build,db_pass,metric,value\nmaster,hunter,tps,1.5\n\npatched,hunter,tps,1.6\n"],
+  ["an escaped bar", "| build | db_pass | run | tps |\n|---|---|---|---|\n| master | x\\|hunter | 1 | 1.5 |\n"],
   ["a leading hash", "db_pass,build,tps\n#hunter,master,1.5\n#hunter,master,1.6\n"],
   ["a quotation mark", 'build,db_pass,tps,note\nmaster,hunter"x,1.5,"ok"\n'],
 ])("a secret's column is masked despite %s", (_, text) => {
@@ -179,6 +184,7 @@ test.each([
   "build,auth,tps\nmaster,md5,100.5\nmaster,password,90.5\npatched,password,91.5\n",
   "# env: PGHOST, PGPASSWORD, PGUSER\nbuild,mode,tps\nmaster,simple,100.5\nmaster,prepared,120.5\n",
   "I exported PGPASSWORD before measuring latency\nmaster: 10.1 10.2 10.3 10.4 ms\npatched: 12.1 12.2 12.3 12.4 ms\n",
+  "PGHOST,PGUSER,PGPASSWORD\nbuild,mode,tps\nmaster,simple,100.5\n",
   "tps with password\nmaster: 1000 tps\npatched: 1100 tps\n",
   "Set DB_PASS first\nmaster 100 tps\npatched 110 tps\n",
   "unset the DB_PASS\nmaster 100 tps\npatched 110 tps\n",
@@ -205,4 +211,10 @@ test("a secret's column ends with its table", () => {
   const later = "\n## By load\n\n| build | clients | tps |\n|---|---|---|\n| master | 16 | 2000 |\n";
   const table = (secret) => `| build | db_pass | tps |\n|---|---|---|\n| master | ${secret} | 1000 |\n`;
   expect(maskPasswords(table("hunter2") + later)).toBe(table("***") + later);
+});
+
+test("a failure behind a secret stays", () => {
+  expect(maskPasswords("build,db_pass,tps\npatched,hunter2,FAILED, timeout\n")).toContain(
+    "patched,***,FAILED, timeout",
+  );
 });

@@ -1,10 +1,11 @@
 import { isPlainlyBuild } from "../lexicon/build-words.js";
+import { saysFailure } from "../lexicon/failures.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
 import { isRule } from "./line.js";
 
 /** The name of a field or a column that holds a secret. */
 export const SECRET_FIELD =
-  /^"?(?:(?:pg|db|sql|user|admin|root)_?(?:pass(?:w(?:or)?d)?|pwd)|passw(?:or)?d|(?:auth|api|access|github)_?token|\w{0,20}secret(?:_access)?_key)"?$/i;
+  /^"?(?:(?:pg|db|sql|user|admin|root)[ _-]?(?:pass(?:w(?:or)?d)?|pwd)|passw(?:or)?d|(?:auth|api|access|github)[ _-]?token|\w{0,20}secret(?:_access)?_key)"?$/i;
 
 /** This name may as well head a setting or a result, as in a test of the ways to log in. */
 const PLAIN_PASSWORD = /^"?passw/i;
@@ -17,7 +18,7 @@ interface Separator {
   isSpace: boolean;
 }
 
-const SEPARATORS = [String.raw`\|`, String.raw`\t`, ";", ",", " {2,}", " +"].map(
+const SEPARATORS = [String.raw`(?<!\\)\|`, String.raw`\t`, ";", ",", " {2,}", " +"].map(
   (gap): Separator => ({
     pattern: new RegExp(String.raw`(?<![^\s|;,])"[^"]*(?:""[^"]*)*"|(${gap})`, "g"),
     isSpace: gap.startsWith(" "),
@@ -44,10 +45,11 @@ const cellsOf = (line: string | undefined, separator: Separator): string[] =>
 interface Head {
   names: string[];
   separator: Separator;
-  /** It is a program's: names with no space in or between them. */
+  /** It is a program's, with no space behind its separators. */
   isBare: boolean;
 }
 
+const isFigure = (cell: string): boolean => FIGURE.test(cell);
 const isSpeedName = (name: string): boolean => termsOf(name).name === "" && namesSpeed(termsOf(name));
 
 /** The head that a line is, if it has a secret's column. Prose and comments list such names too, but with no results. */
@@ -57,16 +59,13 @@ function headOf(line: string): Head | undefined {
     const names = cellsOf(line.replace(/^# ?/, ""), separator);
     const secret = names.length > 1 ? names.find((name) => SECRET_FIELD.test(name)) : undefined;
     if (secret === undefined) continue;
-    const isRow = names.some((name) => FIGURE.test(name)) || isPlainlyBuild(names[0] ?? "");
-    if (PLAIN_PASSWORD.test(secret) && (isRow || separator === SEPARATORS.at(-1))) continue;
-    const isBare = !/^#| /.test(line);
-    const namesResults = names.some(isSpeedName) || (!separator.isSpace && names.filter(isPlainlyBuild).length > 1);
-    if (
-      isBare ||
-      namesResults ||
-      (!separator.isSpace && !/^#|, /.test(line) && names.some((name) => namesSpeed(termsOf(name))))
-    )
-      return { names, separator, isBare };
+    if (PLAIN_PASSWORD.test(secret) && (names.some(isFigure) || separator === SEPARATORS.at(-1))) continue;
+    const isBare = !separator.isSpace && !/[,;|] /.test(line.trimEnd());
+    const isDrawn = !separator.isSpace && !/^#|, /.test(line);
+    const namesResults = names.some((name) =>
+      isDrawn ? namesSpeed(termsOf(name)) || isPlainlyBuild(name) : isSpeedName(name),
+    );
+    if (isBare || namesResults) return { names, separator, isBare };
   }
   return undefined;
 }
@@ -88,10 +87,14 @@ function rowsUnder(
       isAfterGap ||= isGap;
       continue;
     }
-    const isHead = isAfterGap && (cells.some(isSpeedName) || isRule(lines[end + 1] ?? ""));
-    if (isHead || (!fits && (isAfterGap || separator.isSpace))) break;
+    const isHead =
+      (isAfterGap || rows.length === 0) &&
+      ((cells.some(isSpeedName) && cells.every((cell) => /^\D+$/.test(cell))) ||
+        (isAfterGap && isRule(lines[end + 1] ?? "")));
+    const isListed = isAfterGap && cells[0]?.includes(": ");
+    if (isHead || isListed || (!fits && (isAfterGap || separator.isSpace))) break;
     // Within a quoted cell of several lines, the places of cells are unknown.
-    if (fits || line.split('"').length % 2 === 1) rows.push(end);
+    if (fits || cells.every((cell) => cell.startsWith('"') === cell.endsWith('"'))) rows.push(end);
     isAfterGap = false;
   }
   return { rows, end };
@@ -99,9 +102,8 @@ function rowsUnder(
 
 /** Figures that differ are results, unless a program's head says otherwise. */
 function holdsSecret(name: string, values: readonly string[], { isBare }: Head): boolean {
-  if (!SECRET_FIELD.test(name)) return false;
-  const isConstant = new Set(values).size === 1;
-  const areFigures = values.some((value) => FIGURE.test(value));
+  const isConstant = new Set(values).size === 1 && values[0] !== name;
+  const areFigures = values.some(isFigure);
   const isOneWord = isConstant && (!areFigures || (values.length > 1 && !values[0]?.includes(".")));
   return isOneWord || (!PLAIN_PASSWORD.test(name) && (isBare || !areFigures));
 }
@@ -115,19 +117,22 @@ export function maskColumns(text: string, mask: string): string {
     const { names, separator } = head;
     const { rows, end } = rowsUnder(lines, at, head);
     const table = rows.map((row) => cellsOf(lines[row], separator));
-    const areSecret = names.map((name, column) =>
-      holdsSecret(
-        name,
-        table.flatMap((cells) => cells[column] || []),
-        head,
-      ),
+    const areSecret = names.map(
+      (name, column) =>
+        SECRET_FIELD.test(name) &&
+        holdsSecret(
+          name,
+          table.flatMap((cells) => cells[column] || []),
+          head,
+        ),
     );
     // Words where the figure behind a secret is due are the rest of one that holds the separator.
     const isRest = (cells: readonly string[], column: number): boolean =>
       cells.length > names.length &&
       !!areSecret[column - 1] &&
       isSpeedName(names[column] ?? "") &&
-      !FIGURE.test(cells[column] ?? "");
+      !isFigure(cells[column] ?? "") &&
+      !saysFailure(cells[column] ?? "");
     for (const [index, row] of areSecret.includes(true) ? rows.entries() : []) {
       const isSecret = (column: number): boolean => areSecret[column] || isRest(table[index] ?? [], column);
       lines[row] = piecesOf(lines[row] ?? "", separator)
