@@ -22,8 +22,8 @@ export interface LinePin {
   value: string;
 }
 
-const AT_LINES = /^(?:(.*\D.*?):)?(\d+)(?:-(\d+))?(?:@([^=]+))?=(?:ignore|([^:=]+):(.+))$/;
-const CONFIRMS = /^(?:(.*\D.*?):)?(\d+)=confirm$/;
+const AT_LINES = /^(?:(.*\D.*?|\d+):)?(\d+)(?:-(\d+))?(?:@([^=]+))?=(?:ignore|([^:=]+):(.+))$/;
+const CONFIRMS = /^(?:(.*\D.*?|\d+):)?(\d+)=confirm$/;
 const CONFIRMATION = "The reading is right";
 const AS_COLUMN: Partial<Record<Role, ColumnRole>> = {
   config: "label",

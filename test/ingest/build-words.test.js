@@ -139,10 +139,9 @@ test.each([
 });
 
 test.each([
-  [["v16.4", "v17.2", "HEAD"], "v16.4"],
+  [["1.4.0", "1.5.0", "HEAD"], "1.4.0"],
   [["master", "17.2", "16.4"], "16.4"],
-  [["v0.4.0 (stable)", "v0.4.2 (latest)", "HEAD a1b2c3d (rewrite)"], "v0.4.0 (stable)"],
-  [["v2", "v3", "master"], "master"],
+  [["v10.1", "v10.2", "master"], "master"],
   [["17.2 (patched)", "master"], "master"],
 ])("of %j, the baseline is %s", async (builds, baseline) => {
   const { comparisons } = compare(

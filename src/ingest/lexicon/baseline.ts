@@ -1,11 +1,8 @@
 import { groupsOf, maxBy, naturalOrder, sharedEnds } from "../../base/collections.js";
-import { buildWordsIn, isOffWord, isPlainlyBuild, leaningOf, versionIn, wordsOf } from "./build-words.js";
+import { isOffWord, isPlainlyBuild, leaningOf, versionIn, wordsOf } from "./build-words.js";
 
 const RELEASE =
-  /^(?:pg|postgres(?:ql)?|rel)[ _-]?(?:9|[12]\d)(?:[._]\d+)*(?:_STABLE)?$|^v?(?:\d+\.\d+|9|[12]\d)\.\d+$/i;
-
-/** A name without a commit or a remark behind it. */
-const withoutRemark = (name: string): string => name.replace(/(?: [\da-f]{7,40})?(?: \([^()]*\))?$/, "");
+  /^(?:pg|postgres(?:ql)?|rel)[ _-]?(?:9|[12]\d)(?:[._]\d+)*(?:_STABLE)?$|^(?:v?\d+\.\d+|9|[12]\d)\.\d+$/i;
 
 /**
  * The build that the others are compared with, and whether the names gave a reason or it merely came first. When the
@@ -94,12 +91,9 @@ function baselineAmong(
   const versions = pool.every(versionOf) ? (isAmongPatches ? releases : pool).toSorted(byVersion) : [];
   const reverted = builds.filter((name) => /(?:^|\b(?:patch|commit|change) )reverted$/i.test(name));
   // Beside releases alone, master is the newest of them.
-  const stable = builds.filter((name) => RELEASE.test(withoutRemark(name)));
+  const stable = builds.filter((name) => RELEASE.test(name));
   const isMasterNewest =
-    !isUsersOrder &&
-    stable.length === builds.length - 1 &&
-    stable.every((name) => buildWordsIn(name).length === 0) &&
-    builds.some((name) => /^(?:master|head)$/i.test(withoutRemark(name)) && buildWordsIn(name).length === 1);
+    !isUsersOrder && stable.length === builds.length - 1 && builds.some((name) => /^(?:master|head)$/i.test(name));
   // "no-fpw-tuned" only seems to be without a change.
   const areOnlyNegated = named.length > 0 && named.every((name) => /^no[ _-](?!.*patch)/i.test(name));
   const build =

@@ -98,8 +98,8 @@ const LOADS: [key: string, names: RegExp][] = [
 
 /** The config key for a name of a load parameter: "# of connections" is "clients". */
 export function loadKeyOf(name: string): string | undefined {
-  const core = wordsOf(name).filter(
-    (word) => !/^(?:number|num|no|nr|n|of|count|concurrent|pgbench|run|with)$/.test(word),
+  const core = wordsOf(name.replace(/^run_with_/i, "")).filter(
+    (word) => !/^(?:number|num|no|nr|n|of|count|concurrent|pgbench)$/.test(word),
   );
   const keyOf = (part: string): string | undefined => LOADS.find(([, names]) => names.test(part))?.[0];
   // "clients (-c)" and "clients/threads" count by their first part.

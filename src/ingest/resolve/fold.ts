@@ -1,4 +1,4 @@
-import { commonTo, distinct, gathered, groupBy, groupsOf, picked } from "../../base/collections.js";
+import { distinct, gathered, groupBy, groupsOf, picked } from "../../base/collections.js";
 import type { Place } from "../../base/errors.js";
 import { list, quoted } from "../../base/phrases.js";
 import { builtinNamedIn } from "../../model/config.js";
@@ -7,7 +7,7 @@ import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import { inferBaseline } from "../lexicon/baseline.js";
 import { differAsBuilds, leaningOf, namesBuild, wordsOf } from "../lexicon/build-words.js";
-import { hasWord, isWord, namesTests } from "../lexicon/words.js";
+import { hasWord, namesTests } from "../lexicon/words.js";
 import { shellQuote } from "../text/shell.js";
 import { buildsOf, facetAt, fileOf, type KeyedFacet, needsKey, type Placement } from "./placement.js";
 import { isFromPath, type Kept } from "./series.js";
@@ -24,18 +24,13 @@ const isWords = (name: string): boolean => /^(?:(?:[a-z]+|[A-Z]+)\d{0,2}(?:[ _.-
 
 const lettersOf = (name: string): string => name.replace(/[^a-z]+/gi, " ").trim();
 
-/** Whether some names have no word for a workload in common, or one build has several such names. */
+/** Whether some names are of different statements, or one build has several workloads' names. */
 function areUnlikeWorkloads(values: Values): boolean {
   const named = [...values.values()].map((own) =>
     own.filter((name): name is string => name !== undefined && isWords(name) && hasWord("workload", name)),
   );
-  // "tpcb" and "tpc-b" begin alike.
-  const kinds = named
-    .flat()
-    .map((name) => picked(wordsOf(name), (word) => (isWord("workload", word) ? word.slice(0, 3) : undefined)));
-  return (
-    (kinds.length > 1 && commonTo(kinds).length === 0) || named.some((own) => distinct(own.map(lettersOf)).length > 1)
-  );
+  const statements = picked(named.flat(), (name) => /select|insert|update|delete|copy/i.exec(name)?.[0].toLowerCase());
+  return distinct(statements).length > 1 || named.some((own) => distinct(own.map(lettersOf)).length > 1);
 }
 
 function belongsToBuild(facets: [KeyedFacet, ...KeyedFacet[]], values: Values, baseline: string): boolean {
