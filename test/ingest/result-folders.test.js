@@ -131,3 +131,23 @@ test("the r of an instance's family counts no repeats", async () => {
   );
   expect(cellsOf(await readFolder(logs))).toHaveLength(2);
 });
+
+test("a JSON file of numbered runs for each build is read with its load, and adds nothing to their logs", async () => {
+  const json = (clients) => (build) => [
+    `${build}/results.json`,
+    JSON.stringify(
+      {
+        date: "2026-03-11",
+        benchmark: { tool: "pgbench", clients: clients[build] },
+        results: SAMPLES[build].map((tps, at) => ({ run: at + 1, tps })),
+      },
+      null,
+      1,
+    ),
+  ];
+  const alike = Object.keys(SAMPLES).map(json({ master: 8, patched: 8 }));
+  expect(cellsOf(await readFolder(alike))).toEqual([SAMPLES]);
+  expect(cellsOf(await readFolder(Object.keys(SAMPLES).map(json({ master: 8, patched: 64 }))))).toHaveLength(2);
+  const logs = eachRun((build, run, tps) => [`${build}/run${run}.log`, summary({ tps })]);
+  expect(cellsOf(await readFolder([...alike, ...logs]))).toEqual([SAMPLES]);
+});

@@ -1,6 +1,7 @@
 import { distinct, groupsOf } from "../../base/collections.js";
 import { differAsBuilds, namesBuild } from "../lexicon/build-words.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
+import { loadKeyOf, namesTests, REPEAT_WORD } from "../lexicon/words.js";
 import { jsonAt } from "../text/json.js";
 import type { Line } from "../text/line.js";
 import { cleanCell } from "../text/markup.js";
@@ -15,6 +16,8 @@ const MOST_FIELDS = 200;
 const SETTINGS = /^(?:config(?:uration)?|param(?:eter)?s|settings|options|labels|tags)$/i;
 const RESULTS = /^(?:metrics|results?|stats|summary)$/i;
 const BUILD_FIELD = /^(?:build|branch|variant|version)(?: name)?$/i;
+
+const REPEAT_FIELD = new RegExp(`^(?:${REPEAT_WORD})$`, "i");
 
 const isObject = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -70,6 +73,26 @@ function nestedRows(items: readonly unknown[]): Fields[] | undefined {
   return rows.length > 0 && rows.every((row) => row !== undefined) ? rows : undefined;
 }
 
+/**
+ * The records of an object's one list of numbered runs, each with the load, workload and machine that the object or its groups
+ * state. They are results though they name no build.
+ */
+function numberedRuns([value, more]: readonly unknown[]): Fields[] | undefined {
+  const entries = Object.entries(isObject(value) && more === undefined ? value : {});
+  const isRun = (each: unknown): boolean =>
+    isFlat(each) && Object.keys(each).some((key) => REPEAT_FIELD.test(key)) && Object.keys(each).some(isSpeedField);
+  const [runs, other] = entries.flatMap(([, each]) =>
+    Array.isArray(each) && each.length > 1 && each.every(isRun) ? [each] : [],
+  );
+  if (!runs || other || entries.length > MOST_FIELDS) return undefined;
+  const isOfTest = ([key]: Entry): boolean =>
+    loadKeyOf(key) !== undefined || namesTests(key) || /^(?:machine|(?:query_)?mode)$/.test(key);
+  const grouped = entries.flatMap(([, each]) => (isFlat(each) ? Object.entries(each).filter(isOfTest) : []));
+  const own = entries.filter((entry) => typeof entry[1] !== "object" && isOfTest(entry));
+  const shared = Object.fromEntries([...own, ...grouped].slice(0, MOST_FIELDS));
+  return runs.map((run: Fields) => ({ ...shared, ...run }));
+}
+
 const hasOverflowed = (value: unknown): boolean => typeof value === "number" && !Number.isFinite(value);
 
 /** The line on which each record opens: those of a printed list are indented alike. Empty if the lines do not show it. */
@@ -100,9 +123,10 @@ export function jsonTable(lines: readonly Line[], start: number): Match {
     // A plan in JSON is for its own format to read.
     if (!found || lines.slice(end, end + 3).some(({ text }) => /"(?:Plan|Query Text)": /.test(text))) break;
     const items = [found.value].flat();
-    const values = items.every(isFlat) ? items : nestedRows(items);
+    const nested = items.every(isFlat) ? undefined : nestedRows(items);
+    const values = items.every(isFlat) ? items : (nested ?? numberedRuns(items));
     if (!values) return records.length > 0 ? undefined : { block: { kind: "code" }, end: found.end };
-    isNested ||= values !== items;
+    isNested ||= values === nested;
     const starts = startsOf(lines.slice(end, found.end), values.length);
     for (const [index, fields] of values.entries()) records.push({ fields, line: starts[index] ?? line });
     end = found.end;
