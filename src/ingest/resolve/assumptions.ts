@@ -4,7 +4,6 @@ import { PgverdictError } from "../../base/errors.js";
 import { amount, list, quoted } from "../../base/phrases.js";
 import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
-import { GIVEN_UNITS } from "../../model/units.js";
 import type { Figure } from "../figures/figure.js";
 import { speaksOfMeasuring } from "../lexicon/cues.js";
 import { confirmable } from "../pins.js";
@@ -39,7 +38,7 @@ export function assumptionNotes(strands: readonly Strand[]): Note[] {
   if (assumed) {
     const unit =
       assumed.measure === "tps" ? "tps" : `times in ${{ 1000: "s", 0.001: "us" }[assumed.unit?.scale ?? 1] ?? "ms"}`;
-    const choices = GIVEN_UNITS.map((each) => ({ label: each, flags: ["--unit", each] }));
+    const choices = ["tps", "ms", "s", "us", "ns"].map((each) => ({ label: each, flags: ["--unit", each] }));
     notes.push({
       ...note(
         "assumed-unit",
