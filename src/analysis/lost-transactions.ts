@@ -38,11 +38,12 @@ export function clearLosses({ runs, comparisons, settings }: Result): Loss[] {
       const metricsOf = (sample: Sample): Record<string, number>[] =>
         sample.runs.map((run) => runs[run]?.metrics ?? {});
       const sides = [metricsOf(comparison.baseline), metricsOf(comparison.candidate)];
-      const stated = kind === "failed" && sides.flat().every(({ failed }) => failed === undefined) ? sides[1]?.[0] : {};
-      const percent = Object.keys(stated ?? {}).find((name) => FAILED_PERCENT.test(name));
+      const lacksCount = kind === "failed" && sides.flat().every(({ failed }) => failed === undefined);
+      const [ofBaseline = [], ofCandidate = []] = lacksCount ? sides.map(([first = {}]) => Object.keys(first)) : [];
+      const percent = ofCandidate.find((name) => FAILED_PERCENT.test(name));
       const rate = percent
         ? undefined
-        : Object.keys(stated ?? {}).find((name) => FAILED_RATE.test(name) && name in (sides[0]?.[0] ?? {}));
+        : ofCandidate.find((name) => FAILED_RATE.test(name) && ofBaseline.includes(name));
       const areShares = percent !== undefined || (!rate && sides.flat().every(({ transactions }) => transactions));
       const lossOf = (metrics: Record<string, number>): number => {
         const { [rate ?? kind]: lost = 0, transactions = 0, failed = 0, skipped = 0 } = metrics;

@@ -21,8 +21,8 @@ export interface Quantity {
   isAmbiguous?: boolean;
   /** It is the middle of a range, such as "40-75 ms". */
   isRange?: boolean;
-  /** The bare letter that it ends in, which was read as a factor. Of a time "m" is the unit, and of a size "M" may be. */
-  suffix?: string;
+  /** The bare letter that it ends in, which was read as a million. Of a time "m" is the unit, and of a size "M" may be. */
+  suffix?: "m" | "M";
 }
 
 /** Five digits with a decimal part are a measurement, and no setting or count. */
@@ -219,7 +219,7 @@ export function lexerFor(lines: readonly { text: string }[], chosen: Decimal | u
       for (const part of listedIn(digits, unit)) {
         const isLast = start + part.length === index + digits.length;
         const quantity = number(part, start, isLast ? end : start + part.length, factor);
-        if (quantity && suffix?.trim().length === 1 && !unit) quantity.suffix = suffix;
+        if (quantity && (suffix === "m" || suffix === "M") && !unit) quantity.suffix = suffix;
         if (quantity) found.push(withRangeEnd({ unit, isRelative, ...quantity }, text));
         start += part.length + 1;
       }

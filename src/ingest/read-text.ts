@@ -6,7 +6,7 @@ import { withCutRow } from "./blocks/cut-off.js";
 import { dataFile } from "./blocks/data-file.js";
 import { parseCommand } from "./blocks/shell.js";
 import type { Remark } from "./claims/stated-claims.js";
-import type { Voice } from "./figures/figure.js";
+import { isInFolder, type Voice } from "./figures/figure.js";
 import { NoHead } from "./figures/headless.js";
 import { outlineOf } from "./figures/outline.js";
 import { withLinePins } from "./figures/pinned.js";
@@ -100,7 +100,7 @@ export async function readText(
   ledger: Ledger | undefined,
 ): Promise<Read> {
   const { text, kind, ...origin } = source;
-  const isPassedOver = origin.input !== origin.file && isSystemDump(origin.file) && pins.lines.length === 0;
+  const isPassedOver = isInFolder(origin) && isSystemDump(origin.file) && pins.lines.length === 0;
   const parts = await splitParts(isPassedOver ? "" : text, origin.file);
   return concatRead(
     parts.flatMap((part): Read[] => {
@@ -108,7 +108,7 @@ export async function readText(
         return readPart(part, origin, overrides, pins, ledger);
       } catch (error) {
         // A table that cannot be understood refuses a file that was named, and is set aside in a folder.
-        if (origin.input === origin.file || !(error instanceof NoHead)) throw error;
+        if (!isInFolder(origin) || !(error instanceof NoHead)) throw error;
         const voice: Voice = { origin, file: part.file, name: "", depth: 0, prose: "" };
         return [
           {

@@ -123,8 +123,9 @@ export function jsonTable(lines: readonly Line[], start: number): Match {
     // A plan in JSON is for its own format to read.
     if (!found || lines.slice(end, end + 3).some(({ text }) => /"(?:Plan|Query Text)": /.test(text))) break;
     const items = [found.value].flat();
-    const nested = items.every(isFlat) ? undefined : nestedRows(items);
-    const values = items.every(isFlat) ? items : (nested ?? numberedRuns(items));
+    const flat = items.every(isFlat) ? items : undefined;
+    const nested = flat ? undefined : nestedRows(items);
+    const values = flat ?? nested ?? numberedRuns(items);
     if (!values) return records.length > 0 ? undefined : { block: { kind: "code" }, end: found.end };
     isNested ||= values === nested;
     const starts = startsOf(lines.slice(end, found.end), values.length);

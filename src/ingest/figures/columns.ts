@@ -181,13 +181,13 @@ function partsRuns(column: Column, columns: readonly Column[], rows: readonly Ro
 /** Where the runs are numbered afresh in each workload, a count that changes between them was not set, unless it is round. */
 function isOutcome(column: Column, columns: readonly Column[], rows: readonly Row[]): boolean {
   const repeat = columns.find(({ role }) => role === "repeat");
+  if (!repeat) return false;
   const isNumeric = (each: Column): boolean =>
-    each.index > (repeat?.index ?? 0) && present(each).length === each.numbers.length && !loadKeyOf(each.name);
+    each.index > repeat.index && present(each).length === each.numbers.length && !loadKeyOf(each.name);
   const jitters =
     new Set(present(column).flatMap(({ value }) => (value > 100 && !isRound(value) ? value : []))).size > 2;
   const keys = columns.filter((each) => each.role === "label" && !isNumeric(each));
   return (
-    repeat !== undefined &&
     (COUNTER.test(column.name) || jitters) &&
     isNumeric(column) &&
     recurs(repeat) &&

@@ -30,6 +30,11 @@ export function asFailed(run: Measured, incompleteBecause: string): Measured {
   return { ...run, status: "incomplete", details: { incompleteBecause, ...run.details } };
 }
 
+/** The user named a folder that holds it, and not the file itself. */
+export function isInFolder({ input, file }: Origin): boolean {
+  return input !== file;
+}
+
 /** One author's text in one file. */
 export interface Voice {
   origin: Origin;

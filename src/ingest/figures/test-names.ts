@@ -4,11 +4,15 @@ import { namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { namesTests } from "../lexicon/words.js";
 
+const nameOf = ({ cells }: Row): string => cells[0] ?? "";
+const has = (body: readonly Row[], name: RegExp): boolean => body.some((row) => name.test(nameOf(row)));
+
 /** Beside a timed "count", "sum" is an aggregate that was tested; and beside "hash", so is "range". */
 function areAllTests(body: readonly Row[]): boolean {
   const isCountTimed = body.some(({ cells: [name = "", cell = ""] }) => /^count$/i.test(name) && /\d ?m?s$/.test(cell));
-  const has = (name: RegExp): boolean => body.some(({ cells }) => name.test(cells[0] ?? ""));
-  return (isCountTimed && has(/^sum$/i)) || (has(/^range$/i) && has(/^(?:hash|list|point|equality)$/i));
+  return (
+    (isCountTimed && has(body, /^sum$/i)) || (has(body, /^range$/i) && has(body, /^(?:hash|list|point|equality)$/i))
+  );
 }
 
 /** How a row writes its first figure, whatever the digits are. */
@@ -23,13 +27,11 @@ const formOf = ({ cells }: Row): string | undefined =>
  * stands above other tests and is written as they are, since what sums them up comes last.
  */
 export function testNamesIn(body: readonly Row[], corner: string): Set<string> {
-  const nameOf = ({ cells }: Row): string => cells[0] ?? "";
   if (areAllTests(body)) return new Set(body.map(nameOf));
-  const has = (name: RegExp): boolean => body.some((row) => name.test(nameOf(row)));
   // Beside "date" and "text", "time" is a type.
-  if (has(/^(?:date|timestamp(?:tz)?|timetz)$/i) && has(/^(?:int\d?|text|numeric|interval|uuid)$/i))
+  if (has(body, /^(?:date|timestamp(?:tz)?|timetz)$/i) && has(body, /^(?:int\d?|text|numeric|interval|uuid)$/i))
     return new Set(["time"]);
-  const ambiguous = has(/^count$/i) ? /^(?:count|sum|avg|min|max|diff)$/i : /^diff$/i;
+  const ambiguous = has(body, /^count$/i) ? /^(?:count|sum|avg|min|max|diff)$/i : /^diff$/i;
   const isAmbiguous = (row: Row): boolean => ambiguous.test(nameOf(row));
   const namesMeasure = (row: Row): boolean => {
     const { measure, unit, counted, repeat } = termsOf(nameOf(row));

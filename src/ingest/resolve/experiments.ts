@@ -1,4 +1,5 @@
 import { distinct, groupsOf } from "../../base/collections.js";
+import { isInFolder } from "../figures/figure.js";
 import { differAsBuilds, isPlainlyBuild, namesBuild, namesSource } from "../lexicon/build-words.js";
 import { hasWord } from "../lexicon/words.js";
 import type { Pins } from "../pins.js";
@@ -54,8 +55,9 @@ function withSource(placement: Placement, paths: Paths, isOneMachine: boolean): 
 
 /** Where every data file lies in a folder that is named as its one build, that folder tells no experiments apart. */
 function withoutBuildFolders(files: readonly Experiment[], paths: Paths): Paths {
+  if (paths.size === 0) return paths;
   const rests = new Map<string, PathLabels>();
-  for (const { placements } of paths.size > 0 ? files : []) {
+  for (const { placements } of files) {
     const [[first], [build = "", other]] = [placements, buildsOf(placements)];
     const own = first ? pathOf(first.series, paths) : [];
     const facets = own.filter(({ value }) => value.toLowerCase() !== build.toLowerCase());
@@ -68,9 +70,9 @@ function withoutBuildFolders(files: readonly Experiment[], paths: Paths): Paths 
 /** A run with no label is named after its folder, or after its file where there are several inputs. */
 function namedByPath(placement: Placement, areSeveral: boolean): Placement {
   const { series, build } = placement;
-  const { input, file } = series.passage.voice.origin;
-  if (build.value !== UNNAMED || !(areSeveral || input !== file)) return placement;
-  const facets = series.facets.filter((facet) => !isFromPath(facet) || facet.kind !== "name" || input !== file);
+  const isFound = isInFolder(series.passage.voice.origin);
+  if (build.value !== UNNAMED || !(areSeveral || isFound)) return placement;
+  const facets = series.facets.filter((facet) => !isFromPath(facet) || facet.kind !== "name" || isFound);
   return place({ ...series, facets }, nameFromPath(series));
 }
 

@@ -3,7 +3,7 @@ import { baseName, folderOf } from "../../base/paths.js";
 import { list } from "../../base/phrases.js";
 import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
-import { type Figure, filePassage, type Voice } from "../figures/figure.js";
+import { type Figure, filePassage, isInFolder, type Voice } from "../figures/figure.js";
 import type { Ledger } from "../ledger.js";
 import { isBuildWord, namesBuild, wordsOf } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
@@ -87,8 +87,7 @@ function refusedTableNotes(refused: readonly Leftovers[]): Note[] {
 
 /** A write-up beside a folder's results is most often worked out from them, and would count them twice. */
 export function writeUpNotes(series: readonly Series[]): Note[] {
-  const isWriteUp = ({ passage: { voice } }: Series): boolean =>
-    /\.md$/i.test(voice.file) && voice.origin.input !== voice.origin.file;
+  const isWriteUp = ({ passage: { voice } }: Series): boolean => /\.md$/i.test(voice.file) && isInFolder(voice.origin);
   const first = series.every(isWriteUp) ? undefined : series.find((each) => isWriteUp(each) && isWritten(each));
   if (!first) return [];
   const place = placeOf(first.readings[0].figures[0]);
@@ -118,7 +117,7 @@ export function withFailedFiles(
   const mayHoldResults = ({ refusal, voice: { file, origin } }: Leftovers): boolean =>
     refusal !== undefined && (refusal.namesBuild || (!hasLogs && namesBuild(file.slice(origin.input.length))));
   const voices = leftovers.filter((each) => !mayHoldResults(each)).map(({ voice }) => voice);
-  const isFound = ({ origin }: Voice): boolean => origin.input !== origin.file && !origin.trial;
+  const isFound = ({ origin }: Voice): boolean => isInFolder(origin) && !origin.trial;
   const isWarmup = ({ passage: { voice } }: Series): boolean =>
     isFound(voice) &&
     partsOf(voice.file.slice(voice.origin.input.length))

@@ -117,13 +117,13 @@ function foldGroup(experiment: readonly Placement[]): Kept<Placement> {
     if (!belongsToBuild(facets, values, inferBaseline([first, ...others]).build)) continue;
     const [sample] = facets;
     const isPath = isFromPath(sample) && sample.kind === "name";
-    const arePooled = isPath && !areOwnSeries(sample, placements);
+    const areApart = isPath && areOwnSeries(sample, placements);
     const show = (value: string): string =>
       sample.kind === "name" && !(isSetting(sample) && needsKey({ ...sample, value })) ? value : `${key}=${value}`;
     placements = placements.map((placement) => {
       const { build, config } = placement;
       const value = facetAt(config, key)?.value;
-      const isVariant = value !== undefined && (values.get(build.value)?.length ?? 0) > 1 && !arePooled;
+      const isVariant = value !== undefined && (values.get(build.value)?.length ?? 0) > 1 && (!isPath || areApart);
       return {
         ...placement,
         build: isVariant ? { ...build, value: `${build.value}, ${show(value)}` } : build,
@@ -148,7 +148,7 @@ function foldGroup(experiment: readonly Placement[]): Kept<Placement> {
             wordsOf(value).every((word) => wordsOf(build).includes(word)),
         ),
     );
-    if (isPath && !arePooled) {
+    if (areApart) {
       const message = `Folders that each number their own runs were kept apart: ${list(stated, 2)}.`;
       const remedy = `To pool them, pass --ignore ${key}; to make them the builds, --pin ${shellQuote(`${sample.value}=build`)}.`;
       notes.push(note("guessed-label", message, remedy, at));

@@ -1,4 +1,5 @@
 import { distinct, groupBy, groupsOf, total } from "../../base/collections.js";
+import { isInFolder } from "../figures/figure.js";
 import { differAsBuilds, leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { countsThings, DAY_STAMP, hasWord } from "../lexicon/words.js";
@@ -45,7 +46,7 @@ export function nameFromPath({
     voice: { file, origin },
   },
 }: Series): Facet {
-  const isFolder = origin.input !== origin.file && !file.includes("#");
+  const isFolder = isInFolder(origin) && !file.includes("#");
   const { folders, stem } = partsOf(isFolder ? origin.input : file);
   const value = stem === "pgbench_log" ? (folders.at(-1) ?? stem) : stem;
   return { axis: "file", value: value || origin.input, kind: "name", from: isFolder ? "folder name" : "file name" };

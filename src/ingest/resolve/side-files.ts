@@ -34,12 +34,13 @@ function describesRun([{ figures }]: File): boolean {
 /** Its only rates are statistics of some logs' runs. */
 function sumsUp(file: File, logs: readonly File[]): boolean {
   const rates = file.filter(({ measure }) => measure === "tps");
+  if (!rates.every(({ statistic }) => statistic)) return false;
   const logged = logs.flat().flatMap(({ figures }) => picked(figures, ({ run }) => run?.metrics.tps));
   const centres = logged.length > 0 ? [mean(logged), median(logged)] : [];
   // A script may have averaged more digits than the logs show.
   const isCentre = ({ value, step }: Quantity): boolean =>
     centres.some((centre) => Math.abs(value - centre) <= Math.max(step, centre / 1e4));
-  return rates.every((rate) => rate.statistic && (rate.statistic !== "centre" || quantitiesOf(rate).every(isCentre)));
+  return rates.every((rate) => rate.statistic !== "centre" || quantitiesOf(rate).every(isCentre));
 }
 
 /** Plain numbers that are called results, and that no folder's name gives a measure. */

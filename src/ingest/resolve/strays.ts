@@ -1,5 +1,6 @@
 import { groupsOf, picked, total } from "../../base/collections.js";
 import { isSpeed } from "../../model/measures.js";
+import { isInFolder } from "../figures/figure.js";
 import type { Ledger } from "../ledger.js";
 import { differAsBuilds, isBuildWord, leaningOf, namesBuild, wordsOf } from "../lexicon/build-words.js";
 import { hasWord } from "../lexicon/words.js";
@@ -86,9 +87,7 @@ export function withoutStrays(
   ledger: Ledger | undefined,
 ): { kept: Strand[]; left: Strand[] } {
   const inputs = groupsOf(strands, ({ passage }) => passage.voice.origin.input);
-  const sorted = inputs.flatMap((own) =>
-    own[0].passage.voice.origin.input === own[0].passage.voice.origin.file ? [] : sortedFiles(own),
-  );
+  const sorted = inputs.flatMap((own) => (isInFolder(own[0].passage.voice.origin) ? sortedFiles(own) : []));
   const [side, bare] = [new Set(sorted.flatMap((each) => each.side)), new Set(sorted.flatMap((each) => each.bare))];
   const refused = new Set(picked(leftovers, ({ refusal, voice }) => refusal && voice.origin.input));
   const unlikely = inputs.flatMap((all) => {

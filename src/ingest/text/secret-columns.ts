@@ -39,8 +39,8 @@ function piecesOf(line: string, { pattern, isSpace }: Separator): string[] {
   return [...pieces, line.slice(done)];
 }
 
-const cellsOf = (line: string | undefined, separator: Separator): string[] =>
-  piecesOf(line ?? "", separator).flatMap((piece, at) => (at % 2 === 0 ? piece.trim() : []));
+const cellsOf = (line: string, separator: Separator): string[] =>
+  piecesOf(line, separator).flatMap((piece, at) => (at % 2 === 0 ? piece.trim() : []));
 
 interface Head {
   names: string[];
@@ -70,13 +70,13 @@ function headOf(line: string): Head | undefined {
   return undefined;
 }
 
-/** The rows below a head, and the line where they end: past a gap, at a line of another width or at another head. */
+/** The cells of the rows below a head, by line, and the line where they end: past a gap, at a line of another width or at another head. */
 function rowsUnder(
   lines: readonly string[],
   head: number,
   { names, separator }: Head,
-): { rows: number[]; end: number } {
-  const rows: number[] = [];
+): { rows: Map<number, string[]>; end: number } {
+  const rows = new Map<number, string[]>();
   let [end, isAfterGap] = [head + 1, false];
   for (; end < lines.length; end++) {
     const line = lines[end] ?? "";
@@ -88,13 +88,13 @@ function rowsUnder(
       continue;
     }
     const isHead =
-      (isAfterGap || rows.length === 0) &&
+      (isAfterGap || rows.size === 0) &&
       ((cells.some(isSpeedName) && cells.every((cell) => /^\D+$/.test(cell))) ||
         (isAfterGap && isRule(lines[end + 1] ?? "")));
     const isListed = isAfterGap && cells[0]?.includes(": ");
     if (isHead || isListed || (!fits && (isAfterGap || separator.isSpace))) break;
     // Within a quoted cell of several lines, the places of cells are unknown.
-    if (fits || cells.every((cell) => cell.startsWith('"') === cell.endsWith('"'))) rows.push(end);
+    if (fits || cells.every((cell) => cell.startsWith('"') === cell.endsWith('"'))) rows.set(end, cells);
     isAfterGap = false;
   }
   return { rows, end };
@@ -116,7 +116,7 @@ export function maskColumns(text: string, mask: string): string {
     if (!head) continue;
     const { names, separator } = head;
     const { rows, end } = rowsUnder(lines, at, head);
-    const table = rows.map((row) => cellsOf(lines[row], separator));
+    const table = [...rows.values()];
     const areSecret = names.map(
       (name, column) =>
         SECRET_FIELD.test(name) &&
@@ -133,8 +133,8 @@ export function maskColumns(text: string, mask: string): string {
       isSpeedName(names[column] ?? "") &&
       !isFigure(cells[column] ?? "") &&
       !saysFailure(cells[column] ?? "");
-    for (const [index, row] of areSecret.includes(true) ? rows.entries() : []) {
-      const isSecret = (column: number): boolean => areSecret[column] || isRest(table[index] ?? [], column);
+    for (const [row, cells] of areSecret.includes(true) ? rows : []) {
+      const isSecret = (column: number): boolean => areSecret[column] || isRest(cells, column);
       lines[row] = piecesOf(lines[row] ?? "", separator)
         .map((piece, place) =>
           place % 2 === 0 && isSecret(place / 2) ? piece.replace(/\S(?:.*\S)?|^(?=\r?$)/, mask) : piece,
