@@ -9,7 +9,7 @@ import type { Label } from "./figure.js";
 import { rowLabels } from "./rows.js";
 import { areFlags, YES } from "./statuses.js";
 import type { TableLayout } from "./table-layout.js";
-import { testNamesIn } from "./test-names.js";
+import { aggregatesIn, testNamesIn } from "./test-names.js";
 
 /** What the labels of a row say. */
 export interface RowPath {
@@ -35,11 +35,13 @@ export const counterOf = ({ cells }: Row, { repeat }: TableLayout): ReturnType<t
 /** Labels the rows of a table, which must be asked for from the top down. */
 export function rowPaths(grid: Grid, body: readonly Row[], layout: TableLayout): (row: Row) => RowPath {
   const { about, keys, repeat, values, isGiven } = layout;
-  const testNames = testNamesIn(grid.isData ? [] : body, grid.names?.[0] ?? "");
   // A data file's few values recur on every row, and share their labels.
   const labellers = keys.map(({ index, name }) => {
     const known = new Map<string, Label[]>();
     const texts = body.map(({ cells }) => cells[index] ?? "");
+    const testNames = grid.isData
+      ? aggregatesIn(texts, name)
+      : testNamesIn(index === 0 ? body : [], grid.names?.[0] ?? "");
     const isBoolean = texts.every((text) => /^[tf]$/.test(text)) || isSwitch(name, texts);
     const spelled = (text: string): string => (isBoolean ? String(text === "t" || text === "1") : text);
     // A flag that is on for half of the runs or more is a setting.
@@ -49,7 +51,7 @@ export function rowPaths(grid: Grid, body: readonly Row[], layout: TableLayout):
       if (marksWarmups) return YES.test(text) ? [{ from: "row", line, axis: "row", text: "warm-up" }] : [];
 
       const labels = known.get(text) ?? rowLabels(spelled(text), name, index, line, grid, isGiven);
-      if (index === 0 && testNames.has(text)) for (const label of labels) label.kind = "name";
+      if (testNames.has(text)) for (const label of labels) label.kind = "name";
       if (grid.isData) known.set(text, labels);
       return labels;
     };

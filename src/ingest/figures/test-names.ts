@@ -2,7 +2,7 @@ import type { Row } from "../blocks/block.js";
 import { isFigureCell } from "../blocks/cells.js";
 import { namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
-import { namesTests } from "../lexicon/words.js";
+import { hasWord, namesTests } from "../lexicon/words.js";
 
 const nameOf = ({ cells }: Row): string => cells[0] ?? "";
 const has = (body: readonly Row[], name: RegExp): boolean => body.some((row) => name.test(nameOf(row)));
@@ -48,4 +48,10 @@ export function testNamesIn(body: readonly Row[], corner: string): Set<string> {
     );
   const above = last ? body.slice(0, body.indexOf(last)).filter((row) => formOf(row) === formOf(last)) : [];
   return new Set(above.filter(isAmbiguous).map(nameOf));
+}
+
+/** In a data file's column of tests, an "avg" beside "count" is an aggregate that was tested. */
+export function aggregatesIn(cells: readonly string[], head: string): Set<string> {
+  const names = hasWord("workloadKey", head) || /^agg/i.test(head) ? [...new Set(cells)] : [];
+  return new Set(names.some((name) => /^count$/i.test(name)) ? names.filter((name) => /^avg$/i.test(name)) : []);
 }

@@ -78,6 +78,9 @@ export const explain: Format = {
     if (/"Plan": ?\{"/.test(first.text)) return oneLinePlan(first, start);
     const isPlan = NODE.test(first.text);
     if (!isPlan && !(TOTAL.test(first.text) && /\d ?ms/.test(first.text))) return undefined;
+    // Beside the execution time, a script's "Total time" is another measure of the same run.
+    const hasExecution = (at: number): boolean => /^\s*execution time/i.test(lines[start + at]?.text ?? "");
+    if (/^\s*total time/i.test(first.text) && [-2, -1, 1].some(hasExecution)) return undefined;
     const afterNodes = isPlan ? nodesEnd(lines, start) : start;
     const totals = new Map<string, { value: number | undefined; line: Line; before: string; after: string }>();
     let end = afterNodes;

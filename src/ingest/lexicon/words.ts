@@ -1,13 +1,17 @@
 import { wordsOf } from "./build-words.js";
 
+/** Alone they say nothing about which run is meant, but one beside another does. */
+const TOPICS =
+  "data raw command commands total overall log logs table transaction transactions info metric metrics statistics stats";
+
 /** What words say about a label or a number, as data. Matching is by whole word, in any letter case. */
 const WORDS = {
   /** They say nothing about which run is meant. */
-  filler: `result results run runs output outputs benchmark benchmarks bench benchmarking pgbench test tests testing
-    summary numbers number figures data raw details detailed performance perf measurements measured the a an of for and
-    are is here these some my our with on in per as follows following at using to command commands total overall rate
-    value values log logs txt out stdout console comparison table transaction transactions info example metric
-    metrics took takes statistics stats each all vs got gives`,
+  filler: `${TOPICS} result results run runs output outputs benchmark benchmarks bench benchmarking pgbench test tests
+    testing summary numbers number figures details detailed performance perf measurements measured the a an of for and
+    are is here these some my our with on in per as follows following at using to rate value values txt out stdout
+    console comparison example took takes each all vs got gives`,
+  topic: TOPICS,
   centre: "avg average averages mean means median medians med best geomean amean gmean hmean",
   spread: "stddev stdev std sd deviation variance cv rsd stderr ci min minimum max maximum worst spread jitter σ",
   change: `diff difference change changes delta ratio speedup improvement improvements gain overhead pct percent

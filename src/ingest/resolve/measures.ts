@@ -31,11 +31,15 @@ function openName(words: string, unit: Unit | undefined): string {
 /** The axes along which the measure changes: one of their labels names a measure and nothing else. */
 function measureAxes(groups: readonly Group[]): Set<string> {
   const axes = new Set<string>();
-  for (const label of new Set(gathered(groups, (group) => group[0].labels))) {
+  const labels = distinct(gathered(groups, (group) => group[0].labels));
+  // Beside a column "qps", the "metric" is what was tested, as a distance between vectors is.
+  const areColumnsMeasures = labels.some(({ axis, text }) => axis === "column" && termsOf(text).measure);
+  for (const label of labels) {
     const isInner = label.from !== "heading" && label.axis !== "corner" && label.axis !== "remark";
     const terms = isPlain(label) && isInner ? termsOf(label.text) : undefined;
     const isOnlyMeasure = terms && terms.name === "" && (namesSpeed(terms) || terms.unit) && terms.loads.length === 0;
-    if (isOnlyMeasure || /^(?:metrics?|measures?|stat|statistic|counter)$/.test(label.key ?? "")) axes.add(label.axis);
+    const isCalledSo = !areColumnsMeasures && /^(?:metrics?|measures?|stat|statistic|counter)$/.test(label.key ?? "");
+    if (isOnlyMeasure || isCalledSo) axes.add(label.axis);
   }
   return axes;
 }

@@ -14,6 +14,7 @@ import type { Kept } from "./series.js";
 import { withoutSetUp } from "./set-up.js";
 import { strandsOf } from "./strands.js";
 import { withoutStrays } from "./strays.js";
+import { keepSynonymsApart } from "./synonyms.js";
 import { type Resolved, toRuns } from "./to-runs.js";
 import { type Leftovers, unreadNotes, unusedNameNotes } from "./unread.js";
 
@@ -34,6 +35,7 @@ export function resolve(
 ): Kept<Resolved> {
   ledger?.enter(figures, "ignored", "it belongs to no comparison");
   const original = withoutRestatements(strandsOf(figures, pins, overrides.unit), ledger);
+  keepSynonymsApart(original.kept);
   const tested = withoutSetUp(original.kept, ledger);
   const likely = withoutStrays(tested.kept, leftovers, ledger);
   checkPlausible(likely.kept);
