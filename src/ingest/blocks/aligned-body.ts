@@ -37,6 +37,7 @@ function isRow(text: string): boolean {
       text.replace(/\(p=[^()]*\)|^\s*\w+ = \d+(?=\s\s.*\d\s\s+\d)|^\s*(?:[\w.]+=[^\s=]+ ){2,}(?=\s[^=]*$)/, "name"),
     ) ||
     isNoise(text) ||
+    /^(?:[=-]{2,}>?|\*{3,}) (?!.*\S\s\s)/.test(text) ||
     SCALE_LINE.test(text) ||
     BULLET.test(text.replace(/^\s*\d+[.)]/, ""))
   )
@@ -65,7 +66,7 @@ export function bodyFrom(
       continue;
     }
     const isFailed = body.length > 0 && isFailedRow(line.text);
-    if (!(isFailed || isRow(line.text)) || (body.length === 0 && startsOutput(lines, at))) {
+    if (!(isFailed || isRow(line.text)) || (body.length < 2 && startsOutput(lines, at))) {
       // Groups have names only if the first has one.
       if (
         waiting ||

@@ -6,7 +6,7 @@ import { isShortLabel, plainHeading } from "./headings.js";
 
 /** What a script echoes before each test is its heading, unless it holds a path, a port or a process id. */
 const ANNOUNCEMENT =
-  /^(?!.*(?: \/|\d{4}|\bpid\b))((?:running|benchmarking|testing|measuring|timing) .{1,80}?|(?:run|round|iteration) \d[\d/ of]{0,9}) ?(?:\.{3}|…)$/i;
+  /^(?!.*(?: \/|(?!00)\d{4}|\bpid\b))((?:running|benchmarking|testing|measuring|timing) .{1,80}?|(?:run|round|iteration) \d[\d/ of]{0,9}) ?(?:\.{3}|…)$/i;
 
 const plain = ({ text }: Line): string =>
   withoutMarkup(text.slice(0, LONG_LINE))

@@ -39,7 +39,8 @@ const WORD = new RegExp(`${LETTER.source}+|\\d+`, "g");
 
 export const wordsOf = memoised((label): readonly string[] => {
   const spaced = label.replace(/([a-z])([A-Z])(?=[a-z])/g, "$1 $2").toLowerCase();
-  return spaced.replace(/\bw\/o\b/g, "without").match(WORD) ?? [];
+  const parted = spaced.replace(/(?<![a-z])(?:no|non|pre|post|with|without|wo)(?=patch)/g, "$& ");
+  return parted.replace(/\bw\/o\b/g, "without").match(WORD) ?? [];
 });
 
 export function isBuildWord(word: string): boolean {

@@ -1,5 +1,5 @@
 import { distinct, groupsOf, maxBy, picked, sharedEnds } from "../../base/collections.js";
-import { buildWordsIn, isPlainlyBuild, leaningOf } from "../lexicon/build-words.js";
+import { buildWordsIn, isPlainlyBuild, leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { DAY_STAMP, hasWord, isWorkloadName } from "../lexicon/words.js";
 import type { Facet, Series } from "./series.js";
 
@@ -79,6 +79,26 @@ function byBaseline(names: readonly string[]): Split | undefined {
   return between(0, 0) ?? between(head, 0) ?? between(head, tail);
 }
 
+/** In "q1", "q1_patched", "q2", "q2_patched" only one build is named, and the bare names are the other's. */
+function byOneSide(names: readonly string[]): Split | undefined {
+  const known = new Set(names);
+  const marked: Split = new Map(
+    names.flatMap((name) => {
+      const [last, first] = [cut(name, tokensOf(name).length - 1, 1), cut(name, 0, 1)];
+      const found = [last, first].find(({ part }) => isPlainlyBuild(part) && leaningOf(part) !== "version");
+      const bare = found && name.replace(found.part, "").replace(/^[\W_]+|[\s_.,:([-]+[)\]]?$/g, "");
+      return bare && known.has(bare) ? [[name, { build: found.part, part: bare }] as const] : [];
+    }),
+  );
+  const [side, another] = distinct([...marked.values()].map(({ build }) => build));
+  if (!side || another || marked.size < 2 || 3 * marked.size < names.length) return undefined;
+  const other = leaningOf(side) === "change" ? "before" : "after";
+  const rest = names.filter((name) => !marked.has(name));
+  return rest.some(namesBuild)
+    ? undefined
+    : new Map(names.map((name) => [name, marked.get(name) ?? { build: other, part: name }]));
+}
+
 /** How clearly a name is parted at its cut: by a mark, by a space, or within a word such as "read-only". */
 function clarityOf(name: string, part: string, isFirst: boolean): number {
   const at = isFirst ? name.indexOf(part) + part.length : name.lastIndexOf(part);
@@ -152,7 +172,7 @@ export function withSplitNames(series: readonly Series[], pass = 1): Series[] {
           ? undefined
           : pass > 1
             ? byGrid(all)
-            : (byComma(all) ?? byBaseline(all) ?? grid());
+            : (byComma(all) ?? byOneSide(all) ?? byBaseline(all) ?? grid());
       // What is left of a file's name may still end in numbers that every build has: a scale, then workers.
       const isLoad =
         /^(?:file|folder \d+)$/.test(axis) && [...(split?.values() ?? [])].every(({ part }) => /^\d+$/.test(part));

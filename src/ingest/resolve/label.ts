@@ -10,6 +10,7 @@ import { asidesIn, outsiderNotes, outsidersIn } from "./asides.js";
 import { withWholeConfigurations } from "./configurations.js";
 import { withoutCounters } from "./counters.js";
 import { experimentsOf } from "./experiments.js";
+import { withFileParts } from "./file-parts.js";
 import { foldIntoBuilds } from "./fold.js";
 import { withBuildKey, withGivenLabels, withRepeat } from "./given.js";
 import { comparedAtLast } from "./last-resort.js";
@@ -74,7 +75,7 @@ export function labelSeries(
   overrides: Overrides,
   pins: Pins,
 ): Kept<Placement> & { asides: Series[] } {
-  const measured = labelMeasured(withoutIdleTitles(withoutCounters(found)));
+  const measured = labelMeasured(withoutIdleTitles(withFileParts(withoutCounters(found))));
   const given = withGivenLabels(measured.kept, overrides);
   const paths = pathLabels(
     given.kept.filter(
