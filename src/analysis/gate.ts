@@ -184,6 +184,14 @@ function fewerRunsWarning(result: Result, at: (cell: string) => string): string 
   return `${quoted(candidate.build)} has fewer runs than ${quoted(baseline.build)}${at(cell)}, ${candidate.runs.length} against ${baseline.runs.length}; check that none of them died`;
 }
 
+/** No gate rests on the overall verdict, which assumes how far two batches of runs differ by chance. */
+function overallWarning({ overall }: Result): string | undefined {
+  const worse = overall.find(({ verdict }) => verdict === "worse");
+  if (!worse?.estimate) return undefined;
+  const change = signedPercent(worse.estimate.ratio - 1);
+  return `${quoted(worse.candidate)} is worse overall (${change}), which no gate rests on; more runs of each workload would let it judge`;
+}
+
 /** A gate that takes "head" for the baseline when the user meant it as the candidate judges the wrong way round. */
 export function baselineWarning({ runs, comparisons }: Result): string | undefined {
   const [first] = runs;
@@ -218,6 +226,7 @@ function judgeResult(result: Result, { failOn = "worse", strict, allowMissing }:
     doubt && `the reading is in doubt: ${doubt.message.replace(/\.$/, "")}`,
   ];
   const warnings = [
+    verdicts.length === 0 && overallWarning(result),
     fewerRunsWarning(result, at),
     result.notes.some(({ code }) => code === "different-days") &&
       "the results may be from different days, whose noise this gate takes for the build's; --against-history allows for it",

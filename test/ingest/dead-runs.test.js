@@ -250,3 +250,24 @@ test.each([
 test("a server that never started counts, though runs follow", async () => {
   expect(await gate({ "all.log": amidRuns("pg_ctl: could not start server", 5011.5, 4991.5) }, "all.log")).toBe(1);
 });
+
+test("a statement that failed under perf stat is no fast run", async () => {
+  const report = (seconds) =>
+    `\n Performance counter stats for 'psql -f q.sql':\n\n       ${seconds} seconds time elapsed\n\n`;
+  const error = 'ERROR:  relation "payment" does not exist\nLINE 1: update payment set amount = 1;\n               ^\n';
+  const files = {
+    "master.log": ["4.139", "4.175"].map((seconds) => `UPDATE 100\n${report(seconds)}`).join(""),
+    "patched.log": ["0.041", "0.040"].map((seconds) => error + report(seconds)).join(""),
+  };
+  expect(statusesOf(await read([folderWith(files)]), "patched")).toEqual(["incomplete", "incomplete"]);
+  expect(await gate(files)).toBe(1);
+});
+
+test("a gate that passes says so if the candidate is worse overall", async () => {
+  const rows = [1, 2, 3, 4, 5, 6].map((at) => `q${at},${at * 1000 + 7},${at * 500 + 3}\n`).join("");
+  const folder = folderWith({ "tps.csv": `workload,master_tps,patched_tps\n${rows}` });
+  expect(await pgverdict([folder, "--fail-on", "worse"])).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/is worse overall \(-50\.0%\)/),
+  });
+});

@@ -2,7 +2,7 @@ import { metricName } from "../lexicon/terms.js";
 import { inMilliseconds } from "../lexicon/units.js";
 import type { Line } from "../text/line.js";
 import { endOf, type Format, printedNumber, toolRun } from "./format.js";
-import { wrapperNotes } from "./stopwatch.js";
+import { failureAbove, wrapperNotes } from "./stopwatch.js";
 import { commandLabels, timedCommand } from "./workloads.js";
 
 const HEAD = /^\s*Performance counter stats for (.*?)(?: \((\d+) runs\))?:$/;
@@ -42,10 +42,11 @@ export const perfStat: Format = {
     const body = lines.slice(start, end);
     const timed = /^'(.*)'$/.exec(target)?.[1];
     const labels = timed === undefined ? [] : commandLabels(timed, first.number);
+    const failure = head && failureAbove(lines, start);
     const seconds = (digits: string | undefined): number => inMilliseconds(printedNumber(digits) ?? 0, "s");
     const singles = body.flatMap((line) => {
       const digits = /^\s*([\d.,]+) \([+-][\d.,]+\) #*$/.exec(line.text)?.[1];
-      return digits ? [toolRun("perf-stat", [line], { metrics: { time_ms: seconds(digits) }, labels })] : [];
+      return digits ? [toolRun("perf-stat", [line], { metrics: { time_ms: seconds(digits) }, failure, labels })] : [];
     });
     if (singles.length > 0) return { runs: singles, end };
     if (mean === undefined)
@@ -58,7 +59,7 @@ export const perfStat: Format = {
     const details =
       n > 1 && standardError > 0 ? { spread: { metric: "time_ms", n, sd: standardError * Math.sqrt(n) } } : {};
     const metrics = { time_ms: seconds(mean), ...counters(body) };
-    return { runs: [{ ...toolRun("perf-stat", body, { metrics, labels, details }), timed }], end };
+    return { runs: [{ ...toolRun("perf-stat", body, { metrics, failure, labels, details }), timed }], end };
   },
 
   reconcile: wrapperNotes("perf-stat"),

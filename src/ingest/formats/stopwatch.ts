@@ -1,5 +1,6 @@
 import { note } from "../../model/notes.js";
 import type { Run } from "../../model/schema/run.js";
+import type { Line } from "../text/line.js";
 import type { Format } from "./format.js";
 
 /** What starting the program, connecting and rounding may add to its own time. */
@@ -23,4 +24,18 @@ export function wrapperNotes(tool: string): NonNullable<Format["reconcile"]> {
     const remedy = "If so, pass only one tool's files or lines.";
     return { runs: [...runs], notes: isWrapper ? [note("duplicate-input", message, remedy, outer[0]?.source)] : [] };
   };
+}
+
+export const FAILED = /^Command (exited with non-zero status \d+|terminated by signal \d+)/;
+/** The shell's `time` and perf do not mark a failure, but the command's last words do. */
+const COMPLAINT =
+  /^(?:\S+: )*(?:(?:ERROR|FATAL|error|fatal):|command not found|Segmentation fault|Killed$|Terminated$)|\^C$|^\S+: line \d+: +\d+ (?:Killed|Terminated|Segmentation fault|Aborted|Bus error)/;
+
+/** Why the command failed whose stopwatch reports at a line. */
+export function failureAbove(lines: readonly Line[], at: number): string | undefined {
+  const above = lines.slice(Math.max(0, at - 4), at).map(({ text }) => text.trim());
+  const own = above.slice(above.findLastIndex((text) => /^(?:real|sys)\s|elapsed|total$|^[$%] /.test(text)) + 1);
+  const status = own.map((text) => FAILED.exec(text)?.[1]).find(Boolean);
+  const complaint = own.find((text) => COMPLAINT.test(text));
+  return status ? `the command ${status}` : complaint && `the command failed: ${complaint.slice(0, 80)}`;
 }

@@ -2,7 +2,7 @@ import { namesBuild } from "../lexicon/build-words.js";
 import { inMilliseconds } from "../lexicon/units.js";
 import type { Line } from "../text/line.js";
 import { endOf, type Format, labelsBeside, type Output, printedNumber, type ToolRun, toolRun } from "./format.js";
-import { wrapperNotes } from "./stopwatch.js";
+import { FAILED, failureAbove, wrapperNotes } from "./stopwatch.js";
 import { commandLabels, timedCommand } from "./workloads.js";
 
 const N = String.raw`\d[\d.,:hm]{0,20}`;
@@ -13,10 +13,6 @@ const ZSH = new RegExp(
   String.raw`^(?<command>.*?)\s*(?<user>${N})s user (?<system>${N})s system \d+% cpu (?<real>${N}) total$`,
 );
 const BSD = new RegExp(String.raw`^\s*(?<real>${N}) real\s+(?<user>${N}) user\s+(?<system>${N}) sys$`);
-const FAILED = /^Command (exited with non-zero status \d+|terminated by signal \d+)/;
-/** The shell's own `time` does not mark a failure, but the command's last words do. */
-const COMPLAINT =
-  /^(?:\S+: )*(?:(?:ERROR|FATAL|error|fatal):|command not found|Segmentation fault|Killed$|Terminated$)|\^C$|^\S+: line \d+: +\d+ (?:Killed|Terminated|Segmentation fault|Aborted|Bus error)/;
 
 /** "1m24.5", "1:24.5" and "84.5" are the same. */
 function milliseconds(clock: string | undefined): number | undefined {
@@ -25,14 +21,6 @@ function milliseconds(clock: string | undefined): number | undefined {
     clock.split(/[:hm]/).reduce((sum, part) => sum * 60 + (printedNumber(part) ?? 0), 0),
     "s",
   );
-}
-
-function failureAbove(lines: readonly Line[], at: number): string | undefined {
-  const above = lines.slice(Math.max(0, at - 4), at).map(({ text }) => text.trim());
-  const own = above.slice(above.findLastIndex((text) => /^(?:real|sys)\s|elapsed|total$|^[$%] /.test(text)) + 1);
-  const status = own.map((text) => FAILED.exec(text)?.[1]).find(Boolean);
-  const complaint = own.find((text) => COMPLAINT.test(text));
-  return status ? `the command ${status}` : complaint && `the command failed: ${complaint.slice(0, 80)}`;
 }
 
 interface Clocks {
