@@ -95,3 +95,12 @@ test("a column of the users that a test was run with is a load", async () => {
   );
   expect(runs.map(({ config }) => config.clients)).toEqual([1, 2, 1, 2]);
 });
+
+test("with the rows' names last, a first column like the next is a build's", async () => {
+  const text = "tps\n\npg18_a\tpg18_b\n359857\t254205\thot-points\n142688\t103322\tpoint-query\n1761\t1258\tscan\n";
+  expect(await cellsIn(text)).toEqual([
+    { pg18_a: [359857], pg18_b: [254205] },
+    { pg18_a: [142688], pg18_b: [103322] },
+    { pg18_a: [1761], pg18_b: [1258] },
+  ]);
+});

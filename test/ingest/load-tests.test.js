@@ -66,3 +66,11 @@ test("sysbench keeps its threads and its summary whole under --forced-shutdown",
   const text = `${BANNER}Forcing shutdown in 63 seconds\n\nThreads started!\n\nSQL statistics:\n    transactions:   60000 (1000.50 per sec.)\n\nNumber of unfinished transactions on forced shutdown: 3\n\nGeneral statistics:\n    total time:   60.0010s\n`;
   expect((await readText(text)).runs).toMatchObject([{ config: { clients: 8 }, details: { seconds: 60.001 } }]);
 });
+
+test("sysbench 0.5 without transactions is judged by its queries", async () => {
+  const output = (rate) =>
+    `sysbench 0.5:  multi-threaded system evaluation benchmark\n\nNumber of threads: 32\n\nOLTP test statistics:\n` +
+    `    transactions:        0      (0.00 per sec.)\n    read/write requests: ${rate * 60} (${rate}.00 per sec.)\n`;
+  const { runs } = await readText(`master:\n${output(9000)}\npatched:\n${output(4500)}`);
+  expect(runs.map(({ metrics }) => metrics)).toEqual([{ qps: 9000 }, { qps: 4500 }]);
+});

@@ -153,7 +153,8 @@ function roleByValues(column: Column, columns: readonly Column[]): ColumnRole {
   // Beside cells such as "80 ms: 1.25x faster", a column of times is another build's.
   if (index > 0 && present(column).some(hasSpeedUnit) && next && present(next).length === 0) return "value";
   const hasLabels = columns.some((other) => other.index < index && other.role === "label");
-  const isKeyName = hasWord("workloadKey", name) || !!termsOf(name).counted || name.includes("_");
+  const isIdentifier = name.includes("_") && (areRound || !isLike(column, next));
+  const isKeyName = hasWord("workloadKey", name) || !!termsOf(name).counted || isIdentifier;
   if (name === "" && next?.name && isWhole(column)) return "label";
   if (index === 0)
     return name === "" ||

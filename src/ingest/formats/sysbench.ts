@@ -50,15 +50,18 @@ function runOf(lines: readonly Line[]): ReturnType<typeof toolRun> {
   const percentile = /([\d.]+)(?:th)? percentile/.exec(text)?.[1];
   const fatal = /FATAL: (.{1,80})/.exec(text)?.[1];
   const events = number(/(?:events per second: +|Total operations: \d+ \()([\d.]+)/);
+  const qps = number(/(?:queries|read\/write requests): +\d+ +\(([\d.]+) per/);
+  // Before 1.0, a test with --oltp-skip-trx counts its queries and no transactions.
+  const skipsTransactions = transactions === "0" && Boolean(qps);
   const found = toolRun("sysbench", lines, {
     metrics: {
-      tps: printedNumber(tps),
+      tps: skipsTransactions ? undefined : printedNumber(tps),
       events_per_s: events,
-      qps: number(/queries: +\d+ +\(([\d.]+) per/),
+      qps,
       latency_avg_ms: latency("avg"),
       ...(percentile && { [`latency_p${percentile.replace(/\.0*$|\./, "")}_ms`]: latency(".* percentile") }),
       latency_max_ms: latency("max"),
-      transactions: printedNumber(transactions),
+      transactions: skipsTransactions ? undefined : printedNumber(transactions),
       retried: number(/ignored errors: +(\d+)/),
     },
     failure: fatal ? `it was aborted: ${fatal}` : (tps ?? events) === undefined ? "it has no summary" : undefined,
@@ -107,7 +110,8 @@ export const sysbench: Format = {
     const own = lines.slice(start, end);
     const found = runOf(own);
     const hasStarted =
-      found.run.metrics.tps !== undefined || own.some(({ text }) => /Threads started|FATAL|tps: /.test(text));
+      (found.run.metrics.tps ?? found.run.metrics.qps) !== undefined ||
+      own.some(({ text }) => /Threads started|FATAL|tps: /.test(text));
     if (!hasStarted) return own.some(({ text }) => BANNER.test(text)) ? { runs: [], end } : undefined;
     if (!isCheckpoint) return { runs: [found], end };
     const details = {
