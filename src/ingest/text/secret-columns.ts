@@ -70,20 +70,30 @@ function headOf(line: string): Head | undefined {
   return undefined;
 }
 
+/** Of one quoted cell, as the reader of tables has it. */
+const MOST_LINES = 20;
+
+/** The row at a line, with the further lines of a quoted cell that spans several. */
+function rowAt(lines: readonly string[], at: number, { names, separator }: Head): string {
+  const isOpen = (text: string): boolean => text.length < WIDEST_ROW && text.split('"').length % 2 === 0;
+  const line = lines[at] ?? "";
+  let text = line;
+  for (let next = at + 1; isOpen(text) && next < Math.min(at + MOST_LINES + 1, lines.length); next++)
+    text += `\n${lines[next]}`;
+  return text !== line && !isOpen(text) && cellsOf(text, separator).length === names.length ? text : line;
+}
+
 /** The cells of the rows below a head, by line, and the line where they end: past a gap, at a line of another width or at another head. */
-function rowsUnder(
-  lines: readonly string[],
-  head: number,
-  { names, separator }: Head,
-): { rows: Map<number, string[]>; end: number } {
+function rowsUnder(lines: readonly string[], start: number, head: Head): { rows: Map<number, string[]>; end: number } {
+  const { names, separator } = head;
   const rows = new Map<number, string[]>();
-  let [end, isAfterGap] = [head + 1, false];
+  let [end, isAfterGap] = [start + 1, false];
   for (; end < lines.length; end++) {
-    const line = lines[end] ?? "";
+    const line = rowAt(lines, end, head);
     const cells = cellsOf(line, separator);
     const fits = cells.length === names.length;
     const isGap = cells.length < 2 || (line.startsWith("#") && (separator.isSpace || !fits));
-    if (isGap || !/\w/.test(line) || line === lines[head]) {
+    if (isGap || !/\w/.test(line) || line === lines[start]) {
       isAfterGap ||= isGap;
       continue;
     }
@@ -93,9 +103,10 @@ function rowsUnder(
         (isAfterGap && isRule(lines[end + 1] ?? "")));
     const isListed = isAfterGap && cells[0]?.includes(": ");
     if (isHead || isListed || (!fits && (isAfterGap || separator.isSpace))) break;
-    // Within a quoted cell of several lines, the places of cells are unknown.
+    // Behind a quotation that never closes, the places of cells are unknown.
     if (fits || cells.every((cell) => cell.startsWith('"') === cell.endsWith('"'))) rows.set(end, cells);
     isAfterGap = false;
+    end += line.split("\n").length - 1;
   }
   return { rows, end };
 }
@@ -106,6 +117,12 @@ function holdsSecret(name: string, values: readonly string[], { isBare }: Head):
   const areFigures = values.some(isFigure);
   const isOneWord = isConstant && (!areFigures || (values.length > 1 && !values[0]?.includes(".")));
   return isOneWord || (!PLAIN_PASSWORD.test(name) && (isBare || !areFigures));
+}
+
+/** A cell of several lines keeps its line ends, and so its quotation marks. */
+function maskCell(cell: string, mask: string): string {
+  const breaks = cell.replace(/[^\n]/g, "");
+  return cell.replace(/\S(?:.*\S)?|^(?=\r?$)/s, () => (breaks ? `"${mask}${breaks}"` : mask));
 }
 
 /** Masks the columns such as "db_pass" of the tables in a text. */
@@ -135,11 +152,10 @@ export function maskColumns(text: string, mask: string): string {
       !saysFailure(cells[column] ?? "");
     for (const [row, cells] of areSecret.includes(true) ? rows : []) {
       const isSecret = (column: number): boolean => areSecret[column] || isRest(cells, column);
-      lines[row] = piecesOf(lines[row] ?? "", separator)
-        .map((piece, place) =>
-          place % 2 === 0 && isSecret(place / 2) ? piece.replace(/\S(?:.*\S)?|^(?=\r?$)/, mask) : piece,
-        )
+      const masked = piecesOf(rowAt(lines, row, head), separator)
+        .map((piece, place) => (place % 2 === 0 && isSecret(place / 2) ? maskCell(piece, mask) : piece))
         .join("");
+      for (const [below, text] of masked.split("\n").entries()) lines[row + below] = text;
     }
     at = end - 1;
   }
