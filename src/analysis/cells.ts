@@ -1,7 +1,7 @@
 import { distinct, groupsOf, picked } from "../base/collections.js";
 import { PgverdictError } from "../base/errors.js";
 import { list, quoted } from "../base/phrases.js";
-import { inferBaseline } from "../ingest/lexicon/baseline.js";
+import { inferBaseline, releaseBeside } from "../ingest/lexicon/baseline.js";
 import { byPreference, type Direction, hasTimeTwice } from "../model/measures.js";
 import { progressMeans } from "../model/progress.js";
 import type { Sample } from "../model/schema/result.js";
@@ -25,6 +25,8 @@ export interface Cell {
   sides: [Side, ...Side[]];
   /** Nothing but its coming first chose the baseline. */
   baselineByOrder: boolean;
+  /** A build whose name makes it as likely a baseline. */
+  rivalBaseline: string | undefined;
   /** Which way is better for each of its metrics, in the order in which they qualify as primary. */
   metrics: Map<string, Direction>;
 }
@@ -147,7 +149,15 @@ export function groupIntoCells(runs: readonly Run[], settings: Settings): Cell[]
       const baseline = sides.find(({ build }) => build === (named ?? likely)) ?? first;
       const { cell, config } = members[0].run;
       const others = sides.filter((side) => side !== baseline);
-      return { cell, config, sides: [baseline, ...others], baselineByOrder: !named && !inferred.reasoned, metrics };
+      const baselineByOrder = !named && !inferred.reasoned;
+      const rivalBaseline =
+        named || isUsersOrder
+          ? undefined
+          : releaseBeside(
+              baseline.build,
+              others.map(({ build }) => build),
+            );
+      return { cell, config, sides: [baseline, ...others], baselineByOrder, rivalBaseline, metrics };
     },
   );
 }

@@ -227,6 +227,8 @@ function judgeResult(result: Result, { failOn = "worse", strict, allowMissing }:
   ];
   const warnings = [
     verdicts.length === 0 && overallWarning(result),
+    result.notes.some(({ code }) => code === "assumed-baseline") &&
+      "the baseline is a guess; pass --baseline to be sure",
     fewerRunsWarning(result, at),
     result.notes.some(({ code }) => code === "different-days") &&
       "the results may be from different days, whose noise this gate takes for the build's; --against-history allows for it",

@@ -151,3 +151,18 @@ test.each([
   );
   expect(comparisons[0].baseline.build).toBe(baseline);
 });
+
+test.each([
+  [["HEAD", "v17.2", "v16.4"], "v16.4"],
+  [["master", "18beta1"], "18beta1"],
+  [["master", "PG 17 (release)"], "'PG 17 (release)'"],
+  [["master", "v12"], undefined],
+  [["master", "17.2 (patched)"], undefined],
+])("beside the first of %j, a caution offers %s as the baseline", async (builds, rival) => {
+  const dataset = await readText(builds.map((build, at) => `${build}: 13${at}.5 ms`).join("\n"));
+  const offered = (options) =>
+    compare(dataset, options)
+      .notes.find(({ code }) => code === "assumed-baseline")
+      ?.remedy.match(/--baseline (.*?);/)[1];
+  expect([offered({}), offered({ baseline: builds[0] })]).toEqual([rival, undefined]);
+});

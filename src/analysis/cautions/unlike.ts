@@ -229,6 +229,17 @@ export function assumptions({ cells, primaries, settings }: Evidence): Note[] {
       ),
     );
   }
+  const rivalled = primaries.find(({ cell }) => cell.rivalBaseline);
+  if (rivalled) {
+    const [build, rival = ""] = [rivalled.baseline.build, rivalled.cell.rivalBaseline];
+    notes.push(
+      note(
+        "assumed-baseline",
+        `${quoted(build)} is the baseline, but if ${quoted(rival)} is an older release, the comparison is the wrong way round.`,
+        `If so, pass --baseline ${shellQuote(rival)}; --baseline ${shellQuote(build)} confirms this reading.`,
+      ),
+    );
+  }
   if (
     settings.metrics.length === 0 &&
     cells.some(({ config, metrics }) => config.rate !== undefined && metrics.has("latency_avg_ms"))

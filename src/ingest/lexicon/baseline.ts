@@ -149,3 +149,17 @@ function dotted(name: string): string {
 function byVersion(a: string, b: string): number {
   return naturalOrder(versionOf(dotted(a)) ?? a, versionOf(dotted(b)) ?? b);
 }
+
+/**
+ * "v16.4" may be a release, which master came after, or a revision of a patch to master. Gives the oldest of the builds
+ * beside master if they all read so, and the names then do not decide.
+ */
+export function releaseBeside(baseline: string, others: readonly string[]): string | undefined {
+  const mayBeRelease = (name: string): boolean =>
+    leaningOf(name) !== "change" &&
+    !name.includes("+") &&
+    (/\d\.\d|\d[ _-]?(?:beta|rc)/i.test(versionOf(name) ? name : "") || RELEASE.test(name.replace(/ \(.*\)$/, "")));
+  return /^(?:master|head|main)\b/i.test(baseline) && others.every(mayBeRelease)
+    ? others.toSorted(byVersion)[0]
+    : undefined;
+}
