@@ -79,3 +79,31 @@ test("nopatch is the baseline", async () => {
   const dataset = await readText("pg: 100 tps\npg-nopatch: 120 tps");
   expect(compare(dataset).comparisons[0].baseline.build).toBe("pg-nopatch");
 });
+
+test("files that are named after their day do not keep the builds within them apart", async () => {
+  const log = (build, side) => `Benchmarking ${build}\n\n${logOf("=== TEST ===", build, side)}`;
+  const folder = folderWith({ "2025-03-01/out.log": log("master", 0), "2025-03-02/out.log": log("patched", 1) });
+  const [doubted, confirmed] = [await read([folder]), await read([folder], { ignore: ["folder"] })];
+  expect([cellsOf(doubted), doubted.reading]).toEqual([cellsFor(["master", "patched"]), "doubtful"]);
+  expect([cellsOf(confirmed), confirmed.reading]).toEqual([cellsFor(["master", "patched"]), "sure"]);
+});
+
+test("files that are named after machines do", async () => {
+  const log = (build, side) => `Benchmarking ${build}\n\n${logOf("=== TEST ===", build, side)}`;
+  const dataset = await read([folderWith({ "laptop.log": log("master", 0), "xeon.log": log("patched", 1) })]);
+  expect(compare(dataset).comparisons).toEqual([]);
+});
+
+test("the heading of a dead build's only test is no title", async () => {
+  const files = {
+    "master/pgb-master.log": logOf("=== TEST ===", "master", 0, ["small", "large"]),
+    "patched/pgb-patched.log": logOf("=== TEST ===", "patched", 1, ["small"]),
+  };
+  expect(cellsOf(await read([folderWith(files)]))[0]).toEqual(cellsFor(["master", "patched"])[0]);
+});
+
+test.each(["Running BUILD...", "Running BUILD:", "Server: BUILD"])("%s names a patch's revision", async (banner) => {
+  const builds = ["patch v1", "patch v2"];
+  const text = builds.map((build, side) => logOf(banner, build, side, [""])).join("\n");
+  expect(cellsOf(await readText(text)).map(Object.values)).toEqual([Object.values(cellsFor(builds)[0])]);
+});

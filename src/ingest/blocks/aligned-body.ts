@@ -29,6 +29,9 @@ function annotatesRow(text: string): boolean {
   );
 }
 
+/** "==> run 1" and "Running test 1..." announce a run. */
+const SCRIPTS_LINE = /^(?!.*\S\s\s)(?:(?:[=-]{2,}>?|\*{3,}) |.*\d\.{3}$)/;
+
 function isRow(text: string): boolean {
   if (
     text.length > LONG_LINE ||
@@ -37,7 +40,7 @@ function isRow(text: string): boolean {
       text.replace(/\(p=[^()]*\)|^\s*\w+ = \d+(?=\s\s.*\d\s\s+\d)|^\s*(?:[\w.]+=[^\s=]+ ){2,}(?=\s[^=]*$)/, "name"),
     ) ||
     isNoise(text) ||
-    /^(?:[=-]{2,}>?|\*{3,}) (?!.*\S\s\s)/.test(text) ||
+    SCRIPTS_LINE.test(text) ||
     SCALE_LINE.test(text) ||
     BULLET.test(text.replace(/^\s*\d+[.)]/, ""))
   )

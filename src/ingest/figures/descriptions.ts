@@ -27,7 +27,7 @@ function descriptionOf(heading: Heading): Description | undefined {
   const isKey =
     (["buildKey", "workloadKey", "workload", "machine"] as const).some((kind) => hasWord(kind, key)) ||
     /^(?:mode|running|testing|experiment|protocol$|(?:table|figure) ?\d)/i.test(key) ||
-    /^(?:master|patched)$/.test(value) ||
+    /^(?:master|patched|patch v\d+)$/.test(value) ||
     (/^(?:file|sql)$/i.test(key) && value.endsWith(".sql"));
   return isKey || loadKeyOf(key) || namesBuild(key) || settings.length + loads.length > 0
     ? undefined

@@ -7,7 +7,7 @@ import { endOf, type Format, printedNumber, runInTree, toolRun } from "./format.
 const CRITERION = /^(.{0,200}?)\s*time:\s+\[[\d.]+ \S+ ([\d.]+) (ps|ns|[uµμ]s|ms|s) [\d.]+ \S+\]$/;
 const LIBTEST = /^\s*test (\S+) +\.\.\. bench: +([\d.,]+) (ns)\/iter/;
 const OTHER =
-  /^\s*(?:(?:thrpt|change|time):\s+\[|change:$|Found \d+ outliers|\d+ \([\d.]+%\) (?:high|low) |Performance has |No change in performance|Change within noise|Benchmarking .{1,200}: (?:Warming|Collecting|Analyzing)|Warning: Unable to complete|Gnuplot not found|(?:Finished|Running|Compiling) (?:`?bench(?!mark)|unittests|\S+ v\d))/;
+  /^\s*(?:(?:thrpt|change|time):\s+\[|change:$|Found \d+ outliers|\d+ \([\d.]+%\) (?:high|low) |Performance has |No change in performance|Change within noise|Benchmarking .{1,200}: (?:Warming|Collecting|Analyzing)|Warning: Unable to complete|Gnuplot not found|Finished `?bench`? (?:profile|\[)|Running (?:benches\/|unittests )|Compiling \S+ v\d+\.\d+\.\d)/;
 
 /** Rust's Criterion and `cargo bench`: each estimate is one run. */
 export const rustBenchmark: Format = {

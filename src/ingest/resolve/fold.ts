@@ -6,7 +6,7 @@ import { isSpeed } from "../../model/measures.js";
 import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import { inferBaseline } from "../lexicon/baseline.js";
-import { differAsBuilds, leaningOf, namesBuild, wordsOf } from "../lexicon/build-words.js";
+import { differAsBuilds, isPlainlyBuild, leaningOf, namesBuild, wordsOf } from "../lexicon/build-words.js";
 import { hasWord, namesTests } from "../lexicon/words.js";
 import { shellQuote } from "../text/shell.js";
 import { buildsOf, facetAt, fileOf, type KeyedFacet, needsKey, type Placement } from "./placement.js";
@@ -31,6 +31,13 @@ function areUnlikeWorkloads(values: Values): boolean {
   );
   const statements = picked(named.flat(), (name) => /select|insert|update|delete|copy/i.exec(name)?.[0].toLowerCase());
   return distinct(statements).length > 1 || named.some((own) => distinct(own.map(lettersOf)).length > 1);
+}
+
+/** A script may name each build within its log, and call the file or folder after the day or the job. */
+function areBatchNames(names: readonly string[], builds: readonly string[]): boolean {
+  const namesTest = (name: string): boolean =>
+    (["workload", "machine", "host"] as const).some((kind) => hasWord(kind, name));
+  return builds.every(isPlainlyBuild) && names.every((name) => name !== "" && !namesTest(name));
 }
 
 function belongsToBuild(facets: [KeyedFacet, ...KeyedFacet[]], values: Values, baseline: string): boolean {
@@ -75,6 +82,7 @@ function belongsToBuild(facets: [KeyedFacet, ...KeyedFacet[]], values: Values, b
   // A heading over a whole comparison is its test, though the next may spell its builds otherwise.
   const under = groupsOf(perBuild, ([, [value]]) => value).map((own) => own.map(([build]) => build));
   if (followsBuild && under.every(differAsBuilds)) return false;
+  if (followsBuild && facets.every(isFromPath) && areBatchNames(singles, [...values.keys()])) return true;
   // "Test 1" over one build and "Test 2" over the other only count them.
   if (!facets.every(({ isInner, value }) => isInner || /^(?:test|case|scenario|step|part)? ?#?\d{1,2}$/i.test(value)))
     return false;
@@ -153,7 +161,7 @@ function foldGroup(experiment: readonly Placement[]): Kept<Placement> {
       const remedy = `To pool them, pass --ignore ${key}; to make them the builds, --pin ${shellQuote(`${sample.value}=build`)}.`;
       notes.push(note("guessed-label", message, remedy, at));
     }
-    if (isPath || isOwnName || (!sample.isInner && sample.line === 1)) continue;
+    if ((isPath && sample.isInner) || isOwnName || (!sample.isInner && sample.line === 1)) continue;
     if (sample.kind !== "name" || isSetting(sample)) settings.push({ stated, at });
     else {
       const message = `Labels that differ between the builds were taken as part of them: ${list(stated, 2)}.`;

@@ -47,7 +47,17 @@ export function withoutFileTitles(
 ): Series[] {
   const paths = voices.map(([first]) => (first ? pathOf(first) : []));
   const pathsTell = distinct(paths.map(signatureOf)).length === paths.length && paths.some(({ length }) => length > 1);
-  return voices.flatMap((own) =>
-    without(own, pathsTell ? titlesOver(own).filter(({ value }) => !isWorkloadName(value)) : []),
+  if (!pathsTell) return voices.flat();
+  const titles = voices.map(titlesOver);
+  // A build that died after its first test has that test's heading over all its runs.
+  const tests = new Set(
+    voices
+      .flatMap((own, at) =>
+        own.flatMap(({ facets }) => facets.filter((facet) => !titles[at]?.some(({ value }) => value === facet.value))),
+      )
+      .map(({ value }) => value),
+  );
+  return voices.flatMap((own, at) =>
+    without(own, titles[at]?.filter(({ value }) => !isWorkloadName(value) && !tests.has(value)) ?? []),
   );
 }
