@@ -224,3 +224,9 @@ ${table("clients", [16, 88_210, 61_400], [64, 240_300, 97_200])}`;
   expect(metricsOf(await readText(text))).toEqual(["tuples"]);
   expect(codesOf(await readText(`All figures are in tps.\n\n${text}`))).toContain("assumed-unit");
 });
+
+test("figures that a label calls times are not offered as tps", async () => {
+  const { notes } = await readText("build,latency\nmaster,10.5\npatched,9.5\n");
+  const { choices, remedy } = notes.find(({ code }) => code === "assumed-unit");
+  expect([choices.map(({ label }) => label), remedy.includes("tps")]).toEqual([["ms", "s", "us", "ns"], false]);
+});

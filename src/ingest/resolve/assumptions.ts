@@ -6,6 +6,7 @@ import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import type { Figure } from "../figures/figure.js";
 import { speaksOfMeasuring } from "../lexicon/cues.js";
+import { termsOf } from "../lexicon/terms.js";
 import { confirmable } from "../pins.js";
 import { placeOf, type Strand } from "./series.js";
 
@@ -38,12 +39,15 @@ export function assumptionNotes(strands: readonly Strand[]): Note[] {
   if (assumed) {
     const unit =
       assumed.measure === "tps" ? "tps" : `times in ${{ 1000: "s", 0.001: "us" }[assumed.unit?.scale ?? 1] ?? "ms"}`;
-    const choices = ["tps", "ms", "s", "us", "ns"].map((each) => ({ label: each, flags: ["--unit", each] }));
+    // Figures that a label calls times are no tps, whatever the flag says.
+    const isTime = assumed.figures[0].labels.some(({ text, kind }) => !kind && termsOf(text).measure?.endsWith("_ms"));
+    const units = [...(isTime ? [] : ["tps"]), "ms", "s", "us", "ns"];
+    const choices = units.map((each) => ({ label: each, flags: ["--unit", each] }));
     notes.push({
       ...note(
         "assumed-unit",
         `Figures without a unit were taken for ${unit}.`,
-        "Say which they are with --unit tps, s, ms, us or ns.",
+        `Say which they are with --unit ${isTime ? "" : "tps, "}s, ms, us or ns.`,
         placeOf(assumed.figures[0]),
       ),
       choices,
