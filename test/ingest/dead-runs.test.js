@@ -271,3 +271,8 @@ test("a gate that passes says so if the candidate is worse overall", async () =>
     stderr: expect.stringMatching(/is worse overall \(-50\.0%\)/),
   });
 });
+
+test("perf that watched the system until it was interrupted has not failed", async () => {
+  const report = "^C\n Performance counter stats for 'system wide':\n\n       10.139 seconds time elapsed\n";
+  expect(statusesOf(await readText(`master:\n${report}`), "master")).toEqual(["complete"]);
+});

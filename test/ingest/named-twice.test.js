@@ -107,3 +107,17 @@ test.each(["Running BUILD...", "Running BUILD:", "Server: BUILD"])("%s names a p
   const text = builds.map((build, side) => logOf(banner, build, side, [""])).join("\n");
   expect(cellsOf(await readText(text)).map(Object.values)).toEqual([Object.values(cellsFor(builds)[0])]);
 });
+
+test("a column of builds keeps its names whole", async () => {
+  const csv = (build) => `build,tps\n${build}-lz4,100.5\n${build}-lz4,101.5\n${build}-zstd,90.5\n${build}-zstd,91.5\n`;
+  const dataset = await read([folderWith({ "master.csv": csv("master"), "patched.csv": csv("patched") })]);
+  expect(cellsOf(dataset).map(Object.keys)).toEqual([["master-lz4", "master-zstd", "patched-lz4", "patched-zstd"]]);
+});
+
+test("a suffix of some files names no build beside folders that do", async () => {
+  const files = ["pg16", "pg17"].flatMap((build, side) =>
+    ["scan", "scan_new", "copy", "copy_new"].map((name, at) => [`${build}/${name}.log`, runsOf(side, at)]),
+  );
+  const cells = cellsOf(await read([folderWith(Object.fromEntries(files))]));
+  expect(cells.map(Object.keys)).toEqual(Array(4).fill(["pg16", "pg17"]));
+});

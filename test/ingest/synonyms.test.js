@@ -73,3 +73,13 @@ test("in a data file, avg beside count is a query", async () => {
   const text = "query,build,time_ms\ncount,master,100.5\navg,master,112.5\ncount,patched,90.5\navg,patched,104.5\n";
   expect(await cellsIn(text, {}, "time_ms")).toEqual([...FIRST, ...SECOND]);
 });
+
+test("a list that words one measure anew from line to line has repeats", async () => {
+  const text = "master:\nruntime: 100.5 ms\nrun time: 101.5 ms\n\npatched:\nruntime: 90.5 ms\nruntime: 91.5 ms\n";
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([{ master: [100.5, 101.5], patched: [90.5, 91.5] }]);
+});
+
+test("an average that closes a table is no query, though one is called count", async () => {
+  const text = "query,master_ms,patched_ms\ncount,100.5,90.5\njoin,112.5,104.5\nAVG,106.5,97.5\n";
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([...FIRST, ...SECOND]);
+});

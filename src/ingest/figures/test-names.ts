@@ -50,8 +50,8 @@ export function testNamesIn(body: readonly Row[], corner: string): Set<string> {
   return new Set(above.filter(isAmbiguous).map(nameOf));
 }
 
-/** In a data file's column of tests, an "avg" beside "count" is an aggregate that was tested. */
+/** In a data file's column of tests, an "avg" beside "count" is an aggregate that was tested, unless it only closes the table. */
 export function aggregatesIn(cells: readonly string[], head: string): Set<string> {
-  const names = hasWord("workloadKey", head) || /^agg/i.test(head) ? [...new Set(cells)] : [];
+  const names = hasWord("workloadKey", head) || /^agg/i.test(head) ? [...new Set(cells.slice(0, -1))] : [];
   return new Set(names.some((name) => /^count$/i.test(name)) ? names.filter((name) => /^avg$/i.test(name)) : []);
 }

@@ -8,6 +8,8 @@ import { commandLabels, timedCommand } from "./workloads.js";
 const HEAD = /^\s*Performance counter stats for (.*?)(?: \((\d+) runs\))?:$/;
 const ELAPSED = /^\s*([\d.,]+)(?: \+- ([\d.,]+))? seconds time elapsed(?:\s+\( *\+- *([\d.,]+)% *\))?/;
 const COUNTER = /^\s*(\d[\d.,' ]*?) +(?:(msec) |seconds )?([a-zA-Z][\w./:-]*)/;
+/** What perf only watches. Its messages, like a ^C, tell of no failure. */
+const WATCHED = /^(?:system wide|CPU\(s\) |sleep |(?:\S*\/)?postgres\b)/;
 const BODY = /^\s*(?:$|[\d<#]|TopdownL)/;
 
 function counters(body: readonly Line[]): Record<string, number | undefined> {
@@ -42,7 +44,8 @@ export const perfStat: Format = {
     const body = lines.slice(start, end);
     const timed = /^'(.*)'$/.exec(target)?.[1];
     const labels = timed === undefined ? [] : commandLabels(timed, first.number);
-    const failure = head && failureAbove(lines, start);
+    const isStopped = lines.slice(Math.max(0, start - 2), start).some(({ text }) => text === "^C");
+    const failure = timed && !isStopped && !WATCHED.test(timed) ? failureAbove(lines, start) : undefined;
     const seconds = (digits: string | undefined): number => inMilliseconds(printedNumber(digits) ?? 0, "s");
     const singles = body.flatMap((line) => {
       const digits = /^\s*([\d.,]+) \([+-][\d.,]+\) #*$/.exec(line.text)?.[1];

@@ -34,7 +34,9 @@ const COMPLAINT =
 /** Why the command failed whose stopwatch reports at a line. */
 export function failureAbove(lines: readonly Line[], at: number): string | undefined {
   const above = lines.slice(Math.max(0, at - 4), at).map(({ text }) => text.trim());
-  const own = above.slice(above.findLastIndex((text) => /^(?:real|sys)\s|elapsed|total$|^[$%] /.test(text)) + 1);
+  const own = above.slice(
+    above.findLastIndex((text) => /^(?:real|sys)\s|elapsed|total$|^[$%] |^\W*run \d+\W*$/.test(text)) + 1,
+  );
   const status = own.map((text) => FAILED.exec(text)?.[1]).find(Boolean);
   const complaint = own.find((text) => COMPLAINT.test(text));
   return status ? `the command ${status}` : complaint && `the command failed: ${complaint.slice(0, 80)}`;

@@ -52,7 +52,8 @@ function runOf(lines: readonly Line[]): ReturnType<typeof toolRun> {
   const events = number(/(?:events per second: +|Total operations: \d+ \()([\d.]+)/);
   const qps = number(/(?:queries|read\/write requests): +\d+ +\(([\d.]+) per/);
   // Before 1.0, a test with --oltp-skip-trx counts its queries and no transactions.
-  const skipsTransactions = transactions === "0" && Boolean(qps);
+  const skipsTransactions =
+    transactions === "0" && /requests: +[1-9]/.test(text) && !/(?:errors|deadlocks): +[1-9]/.test(text);
   const found = toolRun("sysbench", lines, {
     metrics: {
       tps: skipsTransactions ? undefined : printedNumber(tps),

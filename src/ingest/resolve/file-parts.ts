@@ -12,6 +12,8 @@ interface Parts {
   rest: string;
 }
 
+const MOST_IN_A_LONE_FILE = 200;
+
 type Names = readonly string[];
 
 const TOKEN = /(?:[^\s,;:_()[\]/.-]|(?<=\d)\.(?=\d))+/g;
@@ -36,10 +38,17 @@ function splitAt(files: readonly Names[], isOwn: (token: string) => boolean): Ma
   });
 }
 
+/** Beside "select", "io_uring select" is another build's. */
+function isWorkload(rest: string, all: readonly Parts[]): boolean {
+  const extendsOne = all.some((other) => rest.endsWith(` ${other.rest}`) || rest.startsWith(`${other.rest} `));
+  return hasWord("workload", rest) && !leaningOf(rest) && !extendsOne;
+}
+
 /** Splits the names on one axis if most rests are then in several files, or in a lone file are one build's workloads. */
 function partsOf(files: readonly Names[]): Map<string, Parts>[] | undefined {
   if (files.every(({ length }) => length < 2)) return undefined;
   const isLone = files.length === 1;
+  if (isLone && (files[0]?.length ?? 0) > MOST_IN_A_LONE_FILE) return undefined;
   const first = tokensOf(files[0]?.[0] ?? "");
   const holders = groupBy(isLone ? [] : files.flatMap((names) => distinct(names.flatMap(tokensOf))), String);
   const split = splitAt(files, (token) =>
@@ -49,7 +58,7 @@ function partsOf(files: readonly Names[]): Map<string, Parts>[] | undefined {
   );
   const all = split.flatMap((names) => [...names.values()]);
   const fitting = isLone
-    ? all.filter(({ own, rest }) => own && hasWord("workload", rest) && !leaningOf(rest))
+    ? all.filter(({ own, rest }) => own && isWorkload(rest, all))
     : groupsOf(all, ({ rest }) => rest).flatMap((same) => (same.some(({ own }) => own !== same[0].own) ? same : []));
   // A build that died early has only the first few.
   const beyondLongest = isLone ? all.length : all.length - (maxBy(files, ({ length }) => length)?.length ?? 0);
@@ -65,7 +74,9 @@ export function withFileParts(series: readonly Series[]): readonly Series[] {
   if (files.length < 2 && series.length > MOST_IN_A_POST) return series;
   const names = files.flatMap((file) =>
     groupsOf(
-      gathered(file, ({ facets }) => facets.filter(({ kind }) => kind === "name")),
+      gathered(file, ({ facets }) =>
+        facets.filter(({ kind, key = "" }) => kind === "name" && !hasWord("buildKey", key)),
+      ),
       ({ axis }) => axis,
     ),
   );

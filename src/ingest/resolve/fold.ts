@@ -37,7 +37,10 @@ function areUnlikeWorkloads(values: Values): boolean {
 function areBatchNames(names: readonly string[], builds: readonly string[]): boolean {
   const namesTest = (name: string): boolean =>
     (["workload", "machine", "host"] as const).some((kind) => hasWord(kind, name));
-  return builds.every(isPlainlyBuild) && names.every((name) => name !== "" && !namesTest(name));
+  return (
+    builds.every(isPlainlyBuild) &&
+    names.every((name) => name !== "" && !namesTest(name) && !/^o(?:n|ff)$/.test(leaningOf(name) ?? ""))
+  );
 }
 
 function belongsToBuild(facets: [KeyedFacet, ...KeyedFacet[]], values: Values, baseline: string): boolean {

@@ -75,7 +75,7 @@ export function labelSeries(
   overrides: Overrides,
   pins: Pins,
 ): Kept<Placement> & { asides: Series[] } {
-  const measured = labelMeasured(withoutIdleTitles(withFileParts(withoutCounters(found))));
+  const measured = labelMeasured(withFileParts(withoutIdleTitles(withoutCounters(found))));
   const given = withGivenLabels(measured.kept, overrides);
   const paths = pathLabels(
     given.kept.filter(

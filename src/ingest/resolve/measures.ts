@@ -32,8 +32,10 @@ function openName(words: string, unit: Unit | undefined): string {
 function measureAxes(groups: readonly Group[]): Set<string> {
   const axes = new Set<string>();
   const labels = distinct(gathered(groups, (group) => group[0].labels));
+  const heads = labels.filter(({ axis }) => axis === "column");
   // Beside a column "qps", the "metric" is what was tested, as a distance between vectors is.
-  const areColumnsMeasures = labels.some(({ axis, text }) => axis === "column" && termsOf(text).measure);
+  const areColumnsMeasures =
+    !heads.some(({ text }) => /^values?$/i.test(text)) && heads.some(({ text }) => termsOf(text).measure);
   for (const label of labels) {
     const isInner = label.from !== "heading" && label.axis !== "corner" && label.axis !== "remark";
     const terms = isPlain(label) && isInner ? termsOf(label.text) : undefined;

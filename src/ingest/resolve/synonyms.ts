@@ -9,11 +9,14 @@ import { unitNamed } from "../lexicon/units.js";
 import { isRepeatKey, isWord } from "../lexicon/words.js";
 import { isWritten, type Strand, signatureOf } from "./series.js";
 
+const topicsIn = (text: string): string =>
+  distinct(wordsOf(text).flatMap((word) => (isWord("topic", word) ? word.replace(/s$/, "") : []))).join("_");
+
 /** The words by which a label names a measure, or else its only words if these are no name. */
 const lostWords = memoised((text): string => {
   const { name, loads, settings, measure, statistic } = termsOf(text);
   if (statistic && statistic !== "centre") return "";
-  if (!measure) return name ? "" : distinct(wordsOf(text).filter((word) => isWord("topic", word))).join("_");
+  if (!measure) return name ? "" : topicsIn(text);
   const kept = wordsOf([name, ...loads.flat(), ...settings.flat()].join(" "));
   const isLost = (word: string): boolean =>
     !kept.includes(word) &&
@@ -59,7 +62,12 @@ function keepMeasuresApart(strands: readonly Strand[]): void {
     const printed = /^[a-z ]{1,30}(?=:.*$)/i.exec(strand.figures[0].run?.excerpt ?? "")?.[0];
     return printed ? { strand, words: lostWords(printed) } : undefined;
   });
-  const others = gathered(groupsOf(worded, ({ strand }) => strand.passage.section).flatMap(collisionsIn), (rivals) => {
+  const collisions = groupsOf(worded, ({ strand }) => strand.passage.section).flatMap(collisionsIn);
+  // Whoever types a list may word each line anew, but not alike under two builds.
+  const meant = groupsOf(collisions, (rivals) => rivals.map(({ words }) => words).join()).flatMap((same) =>
+    same.length > 1 || same[0].every(({ strand }) => /table|data/.test(strand.passage.kind)) ? same : [],
+  );
+  const others = gathered(meant, (rivals) => {
     const main = rivals.find((each) => !each.label || ownMeasure(each) === each.strand.measure) ?? rivals[0];
     return rivals.filter((each) => each !== main && each.label);
   });

@@ -80,7 +80,9 @@ function rowAt(lines: readonly string[], at: number, { names, separator }: Head)
   let text = line;
   for (let next = at + 1; isOpen(text) && next < Math.min(at + MOST_LINES + 1, lines.length); next++)
     text += `\n${lines[next]}`;
-  return text !== line && !isOpen(text) && cellsOf(text, separator).length === names.length ? text : line;
+  const fits = (row: string): boolean => cellsOf(row, separator).length === names.length;
+  // Whole rows may each have a lone mark, for "ditto" or for inches.
+  return text !== line && !isOpen(text) && fits(text) && !fits(lines[at + 1] ?? "") ? text : line;
 }
 
 /** The cells of the rows below a head, by line, and the line where they end: past a gap, at a line of another width or at another head. */
