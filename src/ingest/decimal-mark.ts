@@ -12,12 +12,17 @@ const ONLY_COMMA =
 export function provenDecimal(lines: readonly { text: string }[]): Decimal | undefined {
   let [points, commas] = [0, 0];
   const opening = lines.slice(0, 5000);
+  let width = 0;
   for (const line of opening) {
-    const text = line.text.slice(0, 2000).replace(/(?:postgres\w*|pg\w*|version|v) ?\(?\d+\.\d+/gi, "");
+    const whole = line.text.slice(0, 2000);
+    // No word touches a comma so in prose. The rows below such a line have as many.
+    const cells = /[;|\t]/.test(whole) ? 0 : whole.split(",").length;
+    width = cells > 1 && (cells === width || /[a-z],\S|,[a-z]/i.test(whole)) ? cells : 0;
+    const text = whole.replace(/(?:postgres\w*|pg\w*|version|v) ?\(?\d+\.\d+|\d\d:\d\d:\d\d(?=,)/gi, "");
     if (!/tps|\d ?m?s|[;|\t]|^\W*\d|[:=] ?\d|\d {2}|,\d+\.\d/i.test(text)) continue;
     points += text.match(ONLY_POINT)?.length ?? 0;
     // In a row of CSV, and in a list of SQL, a comma separates, unless it is quoted.
-    const unparted = /\S,"\d/.test(text) ? (text.match(/"[^"]*"/g) ?? []).join(" ") : text;
+    const unparted = width > 0 || /\S,"\d/.test(text) ? (text.match(/"[^"]*"/g) ?? []).join(" ") : text;
     commas += /^[^;|\t ]*[a-z][^;|\t ]*$|\(\d+,\d/i.test(text) ? 0 : (unparted.match(ONLY_COMMA)?.length ?? 0);
   }
   if (points + commas === 0 && isCommaSheet(opening)) return "comma";
