@@ -104,3 +104,12 @@ test("with the rows' names last, a first column like the next is a build's", asy
     { pg18_a: [1761], pg18_b: [1258] },
   ]);
 });
+
+test("a first column of settings stays one, though its values are like the results", async () => {
+  const text =
+    "Time in ms\n| num_parts | master | patched |\n|---|---|---|\n| 12 | 30.1 | 25.2 |\n| 24 | 34.2 | 33.3 |\n";
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([
+    { master: [30.1], patched: [25.2] },
+    { master: [34.2], patched: [33.3] },
+  ]);
+});

@@ -1,7 +1,8 @@
+import { distinct } from "../../base/collections.js";
 import { baseName } from "../../base/paths.js";
 import { endOf } from "../formats/format.js";
 import { startsOutput } from "../formats/registry.js";
-import { namesBuild } from "../lexicon/build-words.js";
+import { isCommit, isPlainlyBuild, namesBuild } from "../lexicon/build-words.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
 import { readsAsSentence } from "../lexicon/words.js";
 import { isRule, type Line, LONG_LINE } from "../text/line.js";
@@ -111,6 +112,8 @@ const NOISE = new RegExp(
     // The server's routine log behind any prefix, and a script's pauses and process ids.
     String.raw`\S LOG:  (?!duration: |parameter )`,
     String.raw`^(?:[Ss]leeping|[Ww]aiting) (?:for )?\d+ ?(?:s|sec\w*)\.*$|^[Ss]leeping (?:for )?\d+ ?(?:s|sec\w*) [a-z .]+$|^Stopping \S+ ?\.{3}$|^(?:pid|PID): +\d+$`,
+    // What git says around a checkout, and make at its end.
+    "^(?:Previous HEAD position was |Your branch is |Already up to date|Updating files: |PostgreSQL installation complete|All of PostgreSQL successfully)",
     // \watch's title, git's trailers and diffstat, and a profile's rows.
     String.raw`\(every [\d.]+s\)$|^(?:[A-Z][a-z]+(?:-[a-z]+)*-[bB]y|Discussion|Author|Committer|Fixes|Backpatch-through|Change-Id|Cc|Link):|^(?:[Ff]ix(?:es)?|[Cc]loses|[Rr]esolves) #\d+\.?$|^\(cherry.picked |^\S+ +\| +\d+ [+-]+$|^\d+ files? changed`,
     String.raw`^[+-]?\s*\d\d?[.,]\d\d%\s.*\[[.k]\] |^(?:[\d.]+\s+){3,6}[a-zA-Z_][\w.]*$(?<=_\w*|[a-z][A-Z]\w*)|^% +cumulative|^time +seconds +seconds|^Load Average:|^Latency distribution: \d`,
@@ -230,8 +233,17 @@ export function queryResult(lines: readonly Line[], start: number): Match {
   if (shown) return { block: { kind: "code", shown }, end: end + 1 };
   // Only pg_settings may be so long, and it holds no builds whatever its words.
   const isLong = end > start + MOST_ROWS;
+  const rows = isLong ? [] : lines.slice(start + 2, end).map(({ text }) => text);
+  const column = Math.max(
+    0,
+    head.split("|").findIndex((name) => /^ *(?:build|branch|version|variant) *$/i.test(name)),
+  );
+  const names = rows.flatMap((text) =>
+    /\| +\d+\.\d/.test(text) ? termsOf(text.split("|")[column]?.trim() ?? "").name : [],
+  );
   const hasBuilds =
-    !isLong && lines.slice(start + 2, end).some(({ text }) => /(?<!post)master|(?<!dis)patch|^ head +\|/i.test(text));
+    rows.some((text) => /(?<!post)master|(?<!dis)patch|^ head +\|/i.test(text)) ||
+    distinct(names.filter((name) => isPlainlyBuild(name) && !isCommit(name))).length > 1;
   return hasBuilds ? undefined : { block: { kind: "code" }, end: end + 1 };
 }
 

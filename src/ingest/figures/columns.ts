@@ -19,6 +19,7 @@ import {
 } from "./column.js";
 import { partsOf } from "./column-names.js";
 import { isChangeOf, isConverted, isDerived, isSpreadOf } from "./derived-columns.js";
+import { isRowId } from "./row-ids.js";
 import { ERRORS_HEAD, FAILED_SHARE, isStatusColumn } from "./statuses.js";
 import { findSwept } from "./swept-columns.js";
 
@@ -153,7 +154,8 @@ function roleByValues(column: Column, columns: readonly Column[]): ColumnRole {
   // Beside cells such as "80 ms: 1.25x faster", a column of times is another build's.
   if (index > 0 && present(column).some(hasSpeedUnit) && next && present(next).length === 0) return "value";
   const hasLabels = columns.some((other) => other.index < index && other.role === "label");
-  const isIdentifier = name.includes("_") && (areRound || !isLike(column, next));
+  const isIdentifier =
+    name.includes("_") && !(namesBuild(name) && namesBuild(next?.name ?? "") && isLike(column, next));
   const isKeyName = hasWord("workloadKey", name) || !!termsOf(name).counted || isIdentifier;
   if (name === "" && next?.name && isWhole(column)) return "label";
   if (index === 0)
@@ -336,6 +338,8 @@ export function columnRoles(
         evidentRole(column, names, lexer),
     };
   });
+  for (const column of columns)
+    if (isRowId(column, columns, sample) && !pinned(column.name, false)) column.role = "ignored";
   for (const column of columns)
     column.role ??= isSpreadOf(column.name, names) ? "derived" : roleByValues(column, columns);
   const counter = columns.find(({ role }) => role === "repeat");

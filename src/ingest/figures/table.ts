@@ -2,6 +2,7 @@ import { distinct } from "../../base/collections.js";
 import { clip, quoted } from "../../base/phrases.js";
 import type { Grid, Row } from "../blocks/block.js";
 import { EMPTY_CELL, isFailedCell } from "../blocks/cells.js";
+import { namesBuild } from "../lexicon/build-words.js";
 import { identifies, namesSpeed, termsOf } from "../lexicon/terms.js";
 import { UNIT } from "../lexicon/units.js";
 import type { Pins } from "../pins.js";
@@ -67,6 +68,8 @@ function innerFigures(
   return figures.map(({ labels, ...figure }) => ({ ...figure, labels: [...own, ...labels.filter(isOwn)] }));
 }
 
+const faultOf = (cell: string): string => `its cell ${cell ? `says ${quoted(cell)}` : "is blank"}`;
+
 /** Every figure of a table, with the labels of its row and its column. */
 export function tableFigures(
   grid: Grid,
@@ -87,6 +90,17 @@ export function tableFigures(
     grid.isData &&
     !/errors?$/i.test(values[0]?.name ?? "") &&
     values.slice(1).every(({ name }) => namesSpeed(termsOf(name)) || termsOf(name).counted);
+  const speeds = values.filter(({ name }) => namesSpeed(termsOf(name)));
+  const isRunPerRow =
+    (grid.isData || layout.repeat !== undefined) && speeds.length > 0 && !values.some(({ name }) => namesBuild(name));
+  const results = speeds.length > 0 ? speeds : values;
+  /** A row with no result stands for a run that gave none. So does one with a 0, and nothing else that was measured. */
+  const isDead = (row: Row): boolean => {
+    const isEmpty = ({ index }: ValueColumn): boolean => EMPTY_CELL.test(row.cells[index] ?? "");
+    const isZero = row.cells[results[0]?.index ?? 0] === "0" && values.length > 2;
+    const due = isZero ? values.filter((column) => column !== results[0]) : results;
+    return due.every(isEmpty) && (isRunPerRow || failureIn(row) !== undefined);
+  };
   const found: TableFigures = { figures: [], changes: [], unread: [] };
 
   const add = (row: Row, labels: readonly Label[], quantity: Quantity | undefined, failure = failureIn(row)): void => {
@@ -116,13 +130,15 @@ export function tableFigures(
       const own = labels[at] ?? [];
       const quantity = lexer.only(column.name === FAILED_SHARE ? cell.replace(/ ?%$/, "") : cell);
       if (column.index === row.cutAt) add(row, own, undefined, "its line is cut off");
+      else if (column === results[0] && !quantity?.value && isDead(row))
+        add(row, own, undefined, failureIn(row) ?? faultOf(cell));
       else if (quantity && !quantity.isRelative) add(row, own, quantity);
       else if (
         isFailedCell(cell) ||
         (isBlankFailure && at === 0 && (EMPTY_CELL.test(cell) || cell === "None")) ||
         (layout.repeat && /^[❌✗✘]$/.test(cell))
       )
-        add(row, own, undefined, `its cell ${cell ? `says ${quoted(cell)}` : "is blank"}`);
+        add(row, own, undefined, faultOf(cell));
       else if (quantity) found.changes.push(quantity);
       else if (!EMPTY_CELL.test(cell)) {
         const all = lexer.all(cell);

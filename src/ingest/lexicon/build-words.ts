@@ -142,3 +142,7 @@ export function versionIn(label: string): string | undefined {
 export function isOffWord(word: string): boolean {
   return OFF_WORDS.has(word);
 }
+
+export function isCommit(label: string): boolean {
+  return /^[\da-f]{7,40}$/.test(label);
+}

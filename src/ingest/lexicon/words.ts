@@ -34,10 +34,10 @@ const WORDS = {
   /** Heads of columns that name ways to do one job, whatever the ways are called. */
   methodKey: "method approach strategy algorithm technique",
   /** Heads of columns that name what a build was given to do. */
-  workloadKey: `machine host instance workload test benchmark scenario script query size case operation op type dataset
-    data rows statement tables length width partitions workers standbys replicas subscribers indexes columns level depth parallel step phase function platform`,
+  workloadKey: `machine host instance workload test benchmark scenario script query qnum qid size case operation op type dataset
+    data rows statement tables length width fillfactor partitions workers standbys replicas subscribers indexes columns level depth parallel step phase function platform`,
   remark:
-    "note notes comment comments remark remarks description verdict rank file filename log date timestamp started when ts",
+    "note notes comment comments remark remarks description verdict rank file filename log date timestamp started when ts pid",
   /** Times that are set. */
   pause: "delay sleep timeout think naptime",
   /** They label a figure that is hoped for or set, and was not measured. */
@@ -56,8 +56,11 @@ export function isWord(kind: WordKind, word: string): boolean {
   return SETS.get(kind)?.has(word) ?? false;
 }
 
+/** In these settings a commit is a transaction's. */
+const COMMIT_SETTING = /(?:sync(?:hronous)?|auto|group)[ _-]commit|commit[ _-](?:delay|siblings|every|interval)/i;
+
 export function hasWord(kind: WordKind, text: string): boolean {
-  return wordsOf(text).some((word) => isWord(kind, word));
+  return wordsOf(kind === "buildKey" ? text.replace(COMMIT_SETTING, "") : text).some((word) => isWord(kind, word));
 }
 
 export function readsAsSentence(text: string): boolean {

@@ -4,6 +4,7 @@ import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import {
   differAsBuilds,
+  isCommit,
   isPlainlyBuild,
   LETTER,
   leaningOf,
@@ -156,6 +157,24 @@ function withPlainNamesFirst(axes: readonly Weighed[]): Weighed[] {
   return axes.map((axis) => (yields(axis) ? { ...axis, score: axis.score - LOOSE_WORDS } : axis));
 }
 
+/** Two axes that part the same runs alike give the same comparisons, under other names. */
+function areTwins(one: Weighed, other: Weighed): boolean {
+  if (one.values.length !== other.values.length || one.members.length !== other.members.length) return false;
+  const valueAt = new Map(one.members.map(({ series, facet }) => [series, facet.value]));
+  const pairs = distinct(other.members.map(({ series, facet }) => `${valueAt.get(series)}\0${facet.value}`));
+  return pairs.length === one.values.length && other.members.every(({ series }) => valueAt.has(series));
+}
+
+/** Commits do not show which is the baseline, and give way to a twin that does. */
+function withoutCommitTwins(axes: readonly Weighed[]): Weighed[] {
+  const sided = axes.filter(({ values }) => values.some((value) => isPlainlyBuild(value) && !isCommit(value)));
+  const yields = (axis: Weighed): boolean =>
+    axis.score < PINNED &&
+    axis.values.every(isCommit) &&
+    sided.some((other) => other.compares && areTwins(axis, other));
+  return axes.map((axis) => (yields(axis) ? { ...axis, score: 0 } : axis));
+}
+
 /** Weighing takes a pass over all series. In a study whose builds are plain, an axis without any such word is no rival. */
 function contenders(series: readonly Series[], pins: Pins): Axis[] {
   const axes = axesOf(series);
@@ -178,7 +197,7 @@ function weighAll(series: readonly Series[], pins: Pins): Weighed[] {
       ? { ...own, score: PINNED, isNamed: true }
       : { ...own, score: role ? 0 : isTitle ? Math.min(0.1, own.score) : own.score };
   });
-  const axes = withPlainNamesFirst(weighed);
+  const axes = withoutCommitTwins(withPlainNamesFirst(weighed));
   const best = maxBy(axes, ({ score }) => score);
   const known = new Set(best?.values.filter((value) => LETTER.test(value)));
   if (!best?.compares) return axes;

@@ -1,6 +1,14 @@
 import { distinct, groupsOf } from "../../base/collections.js";
 import { isInFolder } from "../figures/figure.js";
-import { differAsBuilds, isPlainlyBuild, namesBuild, namesSource } from "../lexicon/build-words.js";
+import {
+  differAsBuilds,
+  isCommit,
+  isPlainlyBuild,
+  leaningOf,
+  namesBuild,
+  namesSource,
+} from "../lexicon/build-words.js";
+import { tidy } from "../lexicon/terms.js";
 import { hasWord } from "../lexicon/words.js";
 import type { Pins } from "../pins.js";
 import { type Choice, chooseBuilds } from "./builds.js";
@@ -28,6 +36,11 @@ function namesBuildInColumn({ series, build }: Placement): boolean {
   return series.passage.kind === "data" && build.from === "row" && hasWord("buildKey", build.key ?? "");
 }
 
+function withoutWord(name: string, word: string): string {
+  const around = `-${name}-`.replaceAll("_", "-").indexOf(`-${word.replaceAll("_", "-")}-`);
+  return around < 0 ? name : tidy(name.slice(0, around) + name.slice(around + word.length + 1));
+}
+
 /**
  * A file that names several builds is its own experiment, as soon as there is another file to confuse it with. Data
  * files that name their builds in a column pool, unless they hold the results of one machine or workload.
@@ -42,7 +55,9 @@ function withSource(placement: Placement, paths: Paths, isOneMachine: boolean): 
         kind === "name" &&
         (!pools || isOneMachine || from === "folder name" || hasWord("machine", value) || hasWord("workload", value)),
     )
-    .map(({ value }) => value)
+    // "ro-pg16" and "ro-pg17" hold one workload.
+    .map(({ value }) => (pools && !isOneMachine ? withoutWord(value, placement.build.value) : value))
+    .filter(Boolean)
     .join("/");
   const keyed = own.filter(
     ({ key }) => key !== undefined && !placement.config.some((facet) => facet.key === key),
@@ -82,6 +97,42 @@ function restsOnWorkloadName({ placements }: Experiment): boolean {
   return other === undefined && /^baseline /i.test(only ?? "") && hasWord("workload", only ?? "");
 }
 
+function merged(experiments: readonly Experiment[]): Experiment {
+  return {
+    placements: experiments.flatMap(({ placements }) => placements),
+    notes: experiments.flatMap(({ notes }) => notes),
+  };
+}
+
+const hasOneBuild = ({ placements }: Experiment): boolean => buildsOf(placements).size === 1;
+
+/** Within one build's file "branch" and "version" are alike constant. Only all the files show which names the builds. */
+function pooledFiles(files: readonly Experiment[], pins: Pins): readonly Experiment[] {
+  if (files.length < 2 || !files.every(hasOneBuild)) return files;
+  const together = chooseBuilds(
+    merged(files).placements.map(({ series }) => series),
+    pins,
+  );
+  return together.placements.every(namesBuildInColumn) && !hasOneBuild(together)
+    ? groupsOf(together.placements, fileOf).map((placements, at) => ({ placements, notes: at ? [] : together.notes }))
+    : files;
+}
+
+/** Whether columns such as "commit" or "version" only describe the builds that the files' paths name. */
+function describeRuns(files: readonly Experiment[], pathNames: readonly string[], arePathsSources: boolean): boolean {
+  const { placements } = merged(files);
+  const builds = [...buildsOf(placements)];
+  const areCommits = builds.every((name) => isCommit(name.replace(/^\w+=/, "")));
+  const isBaseline = (name: string): boolean => leaningOf(name) === "baseline" && isPlainlyBuild(name);
+  if (files.length < 2 || placements.some(({ build }) => build.key === "build") || builds.some(namesSource))
+    return false;
+  return (
+    arePathsSources ||
+    ((builds.length === 1 || (files.every(hasOneBuild) && areCommits)) && differAsBuilds(pathNames)) ||
+    (files.every(hasOneBuild) && pathNames.some(isBaseline) && !builds.some(isBaseline))
+  );
+}
+
 /** Sorts the series into experiments: texts that name several builds themselves, and all the rest together. */
 export function experimentsOf(series: readonly Series[], paths: Paths, pins: Pins): Experiment[] {
   const given = series.flatMap((each) => (each.build ? [place(withPath(each, paths), each.build)] : []));
@@ -96,21 +147,20 @@ export function experimentsOf(series: readonly Series[], paths: Paths, pins: Pin
     const isOneMachine = areMachinesNamed && buildsOf(placements).size > 1;
     return { placements: placements.map((each) => withSource(each, own, isOneMachine)), notes };
   };
-  const withColumns = voices.filter(({ placements }) => placements.every(namesBuildInColumn));
-  const rests = withoutBuildFolders(withColumns, paths);
-  const pooling = withColumns.map((each) => alone(each, rests));
-  const others = voices.filter(({ placements }) => !placements.every(namesBuildInColumn));
-  const pooled = {
-    placements: pooling.flatMap(({ placements }) => placements),
-    notes: pooling.flatMap(({ notes }) => notes),
-  };
   const pathNames = distinct([...paths.values()].flatMap(({ facets }) => facets.map(({ value }) => value)));
   const arePathsBuilds = differAsBuilds(pathNames);
   const arePathsSources = differAsBuilds(pathNames.filter((name) => namesSource(name) && isPlainlyBuild(name)));
+  const byColumn = voices.filter(({ placements }) => placements.every(namesBuildInColumn));
+  const withColumns = pins.isEmpty && describeRuns(byColumn, pathNames, arePathsSources) ? [] : byColumn;
+  const pooling = pooledFiles(withColumns, pins);
+  const rests = withoutBuildFolders(pooling, paths);
+  const pooled = pooling.map((each) => alone(each, rests));
+  const others = voices.filter((voice) => !withColumns.includes(voice));
   const yieldsToPaths = (voice: Choice): boolean =>
     arePathsSources ? ![...buildsOf(voice.placements)].some(namesSource) : arePathsBuilds && restsOnWorkloadName(voice);
-  const standsAlone = (voice: Choice): boolean => voice.isNamed && !(pins.isEmpty && yieldsToPaths(voice));
-  const named = [pooled, ...others.filter(standsAlone).map((each) => alone(each))];
+  const standsAlone = (voice: Choice): boolean =>
+    voice.isNamed && !(pins.isEmpty && yieldsToPaths(voice)) && !byColumn.some((each) => each === voice);
+  const named = [merged(pooled), ...others.filter(standsAlone).map((each) => alone(each))];
   const loose = others.filter((voice) => !standsAlone(voice));
   const files = distinct(loose.map(({ own }) => own[0].passage.voice.file));
   const inputs = distinct(series.map(({ passage }) => passage.voice.origin.input)).length;

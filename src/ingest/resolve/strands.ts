@@ -11,6 +11,7 @@ import { checkBorrowedMeasures } from "./borrowed-measures.js";
 import { measurerFor } from "./measures.js";
 import { findFirstRuns, findRepeats } from "./repeats.js";
 import { facetsOf, isWritten, type Strand } from "./series.js";
+import { findSideTimes } from "./side-times.js";
 
 /** The names by which --pin can mean a label's axis. */
 const namesOf = ({ key, text, from }: Label): (string | undefined)[] => [
@@ -114,6 +115,7 @@ function passageStrands(figures: readonly [Figure, ...Figure[]], pins: Pins, uni
     return strand;
   });
   if (measurer) findRepeats(strands, (axis) => roles.has(axis));
+  if (measurer && !roles.has("column")) findSideTimes(strands);
   if (measurer && passage.kind !== "data") withTimesAsWorkloads(strands);
   return strands;
 }

@@ -1,4 +1,4 @@
-import { ascending, groupsOf, picked } from "../../base/collections.js";
+import { ascending, distinct, groupsOf, picked } from "../../base/collections.js";
 import { memoised } from "../../base/memoised.js";
 import { baseName, folderOf } from "../../base/paths.js";
 import { amount, list, quoted } from "../../base/phrases.js";
@@ -6,8 +6,11 @@ import { byPreference, measureOf } from "../../model/measures.js";
 import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import type { Run } from "../../model/schema/run.js";
+import { termsOf } from "../lexicon/terms.js";
 import { areSwept, BATCH_GAP, lieApart, PAIR_GAP, REPEAT_GAP, spans, widthOf } from "../quantities.js";
+import { counts } from "./counters.js";
 import { partingVariants, type VariantsAbove } from "./parting-lines.js";
+import { partsOf } from "./paths.js";
 
 /** Steps of this factor that every build takes at the same run are no noise. */
 const STEP_GAP = 1.25;
@@ -58,6 +61,36 @@ function filesFarApart(samples: readonly Sample[]): Finding | undefined {
     ({ runs, values }) => !/run|iter|rep|round/i.test(baseName(runs[0].source.file)) && spans(values, REPEAT_GAP),
   );
   return sample && { sample, cause: "since only a number tells their files apart", remedy: BY_PATH };
+}
+
+/** Whether some files' names differ in more than a date, an id or a count. */
+function areNamedApart(files: readonly string[]): boolean {
+  const names = distinct(
+    files.map((file) =>
+      termsOf(partsOf(file).stem).name.replace(
+        /\b(?!\d{1,3}0{3,}\b)[\da-f]{5,}\b(?<=\d\w*)|(?<=\D)(?!\d{1,3}0{3,}\b)\d{5,}/g,
+        "",
+      ),
+    ),
+  );
+  const numbers = names.map((name) => Number(/\d+/.exec(name)?.[0] ?? 1));
+  return (
+    names.length > 1 && (distinct(names.map((name) => name.replace(/[\W\d_]/g, ""))).length > 1 || !counts(numbers))
+  );
+}
+
+/** Data files that each hold all the builds may be more runs of one test, or be named after different tests. */
+function namedFiles(cells: readonly (readonly Sample[])[]): Finding | undefined {
+  const filesOf = ({ runs }: Sample): string[] => distinct(runs.map(({ source }) => source.file));
+  const [sample] =
+    cells.find(
+      ([first, second]) =>
+        first?.runs.some(({ source }) => source.file !== first.runs[0].source.file) &&
+        second &&
+        filesOf(first).join() === filesOf(second).join() &&
+        areNamedApart(filesOf(first)),
+    ) ?? [];
+  return sample && { sample, cause: "but their files are named differently", remedy: BY_PATH };
 }
 
 /** "run_16", "run_32" and "run_64" may count clients. */
@@ -197,7 +230,8 @@ export function unlikeRepeatNotes(runs: readonly Run[], above: VariantsAbove): N
     numberedAsSweep(samples) ??
     inStep(cells) ??
     filesFarApart(samples) ??
-    afterVariants(cells, above);
+    afterVariants(cells, above) ??
+    namedFiles(cells);
   if (!finding) return zeroTimeNotes(found);
   const {
     runs: [{ build, source }],

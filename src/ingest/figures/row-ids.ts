@@ -1,0 +1,30 @@
+import { distinct } from "../../base/collections.js";
+import type { Row } from "../blocks/block.js";
+import { namesBuild } from "../lexicon/build-words.js";
+import { hasWord } from "../lexicon/words.js";
+import { type Column, kindsOf, recurs } from "./column.js";
+
+/** What a program makes up: a hash, a UUID, a clock or a process id. */
+const MADE_UP = /(?<![a-z\d])[\da-f]{6,}(?![a-z\d])|\d{4,}|(?<=-)[\da-f]{4}(?=-)/gi;
+const ID_HEAD = /^(?:(?:.*[ _])?(?:p|uu)?id|job)$/i;
+
+/**
+ * Beside a column of builds, one that holds something made up for each row, such as a run's id or its log's path,
+ * labels nothing. Nor does the port of each build.
+ */
+export function isRowId(column: Column, columns: readonly Column[], rows: readonly Row[]): boolean {
+  const { name, cells, role } = column;
+  const isPort = /^(?:pg_?)?port$/i.test(name);
+  const isOpen = role === "label" || (role === undefined && ID_HEAD.test(name));
+  if (!isPort && !(isOpen && cells.length > 3 && new Set(cells).size === cells.length)) return false;
+  const builds = columns.find(
+    (other) =>
+      other.role === "label" && recurs(other) && (hasWord("buildKey", other.name) || other.cells.some(namesBuild)),
+  );
+  if (!builds || hasWord("buildKey", name) || hasWord("workloadKey", name)) return false;
+  const kinds = new Set(builds.cells).size;
+  // A build with several ports may run behind a pooler on one.
+  if (isPort) return kindsOf(rows, [builds, column]) === kinds;
+  const shapes = distinct(cells.map((cell) => cell.replace(MADE_UP, "#")));
+  return shapes.every((shape) => shape.includes("#")) && shapes.length <= kinds;
+}
