@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { compare, readText } from "../../src/index.js";
-import { cellsOf, codesOf, tpsLine } from "../support/runs.js";
+import { cellsIn, cellsOf, codesOf, tpsLine } from "../support/runs.js";
 
 const TWO_TESTS = [
   { master: [812], patched: [612] },
@@ -220,4 +220,34 @@ test("among several workloads, the caution on planning says in how many it takes
       .join("");
   const { notes } = compare(await readText(`=== master ===\n${plans(2)}\n=== patched ===\n${plans(1)}`));
   expect(notes.find(({ code }) => code === "planning-dominates").message).toContain("longer in 1 of the 2 workloads");
+});
+
+const FIRST_TABLE =
+  "All times are in milliseconds.\n\nWith a cold cache:\n\n| work_mem | master | patched |\n|---|---|---|\n| 4MB | 706.6 | 604.9 |\n";
+
+test.each([
+  [
+    "a table that numbers its runs",
+    "I repeated it with more rows.\n\n| build | work_mem | run1 | run2 |\n|---|---|---|---|\n| master | 4MB | 980.2 | 981.2 |\n| patched | 4MB | 845.5 | 846.5 |\n",
+    [{ master: [980.2, 981.2], patched: [845.5, 846.5] }],
+  ],
+  [
+    "lists of bare figures",
+    "The same test with a warm cache:\n\nmaster:\n  int4: 980.2\n  text: 1525\n\npatched:\n  int4: 1385.4\n  text: 2160.5\n",
+    [
+      { master: [980.2], patched: [1385.4] },
+      { master: [1525], patched: [2160.5] },
+    ],
+  ],
+])("below a table and some prose, %s gives further tests", async (_, text, cells) => {
+  expect(await cellsIn(`${FIRST_TABLE}\n${text}`, {}, "time_ms")).toEqual([
+    { master: [706.6], patched: [604.9] },
+    ...cells,
+  ]);
+});
+
+test("what is said of all numbers holds below a remark on time", async () => {
+  const list = (a, b) => `master: ${a}, ${a + 2}\npatched: ${b}, ${b + 2}\n`;
+  const text = `All numbers are TPS.\n\nWith checksums disabled:\n\n${list(9012, 9410)}\nNote that master spends most of its time in the kernel here.\n\nWith checksums enabled:\n\n${list(12012, 8410)}`;
+  expect((await cellsIn(text)).at(-1)).toEqual({ master: [12012, 12014], patched: [8410, 8412] });
 });

@@ -30,7 +30,7 @@ function annotatesRow(text: string): boolean {
 }
 
 /** "==> run 1" and "Running test 1..." announce a run. */
-const SCRIPTS_LINE = /^(?!.*\S\s\s)(?:(?:[=-]{2,}>?|\*{3,}) |.*\d\.{3}$)/;
+const SCRIPTS_LINE = /^(?!.*\S\s\s)(?:(?:={2,}>?|-{2,}>?|\*{3,}) .*[a-z] \d{1,3}\W*|.*\d\.{3})$/i;
 
 function isRow(text: string): boolean {
   if (

@@ -8,7 +8,7 @@ import { alignedTable } from "./aligned.js";
 import { withAnnouncements } from "./announcements.js";
 import type { Match, PlacedBlock } from "./block.js";
 import { withCaptionsAbove, withClausesAbove, withConditionsApart, withCornersAsCaptions } from "./captions.js";
-import { withoutChatter } from "./chatter.js";
+import { withoutChatter, withoutCheckouts } from "./chatter.js";
 import {
   fencedProgram,
   frontMatter,
@@ -103,6 +103,7 @@ const RULES: readonly Rule[] = [
 
 /** What only the blocks around a line show of it, in the order in which that is looked for. */
 const PASSES = [
+  withoutCheckouts,
   withFencedComments,
   withEchoedComments,
   withTimedCommands,

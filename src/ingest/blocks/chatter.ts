@@ -2,6 +2,7 @@ import { leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { hasWord } from "../lexicon/words.js";
 import type { PlacedBlock } from "./block.js";
+import { CHECKOUT } from "./headings.js";
 
 const FEWEST_TIMES = 3;
 
@@ -39,4 +40,16 @@ export function withoutChatter(blocks: readonly PlacedBlock[]): readonly PlacedB
   return chatter.size === 0
     ? blocks
     : blocks.map((block) => (chatter.has(lineOf(block)) ? { kind: "code", lines: block.lines } : block));
+}
+
+/** The commit that git checked out names a build only where nothing else does. */
+export function withoutCheckouts(blocks: readonly PlacedBlock[]): readonly PlacedBlock[] {
+  const isCheckout = (block: PlacedBlock): boolean => block.kind === "heading" && block.heading.style === CHECKOUT;
+  const namesOne = (block: PlacedBlock): boolean =>
+    block.kind !== "code" &&
+    !isCheckout(block) &&
+    namesBuild(block.lines[0]?.text.replace(/^pgbench \(.*/, "").slice(0, 200) ?? "");
+  return blocks.some(isCheckout) && blocks.some(namesOne)
+    ? blocks.map((block) => (isCheckout(block) ? { kind: "code", lines: block.lines } : block))
+    : blocks;
 }

@@ -7,6 +7,8 @@ import type { Heading, Match } from "./block.js";
 import { isNoise } from "./code.js";
 
 const LONGEST = 300;
+/** The style of git's account of a checkout. */
+export const CHECKOUT = "checkout";
 
 const wordCount = (text: string): number => text.split(/\s+/).length;
 
@@ -28,7 +30,7 @@ function markedStyle(text: string): { style: string; text: string } | undefined 
   if (framed && !/^--\w[\w-]*(?:=| -| \d|-\w)/.test(text)) {
     const [, frame = "", inner = ""] = framed;
     return {
-      style: frame.slice(0, 2) + (frame.length === 2 ? "" : "+"),
+      style: frame.slice(0, 2) + (frame.endsWith(">") ? ">" : frame.length === 2 ? "" : "+"),
       text: inner.replace(/ ?<?[=*+~_#/─━═-]{2,}$/, ""),
     };
   }
@@ -59,6 +61,8 @@ export function markedHeading(lines: readonly Line[], at: number): Match {
     block: { kind: "heading", heading: { style, text: withoutMarkup(words), line, isMarked: true } },
     end,
   });
+  const commit = /^HEAD is now at ([\da-f]{7,40})\b/.exec(text)?.[1];
+  if (commit) return found(CHECKOUT, commit, at + 1);
   // Some authors name each machine in a comment of three lines.
   const inComment = text === "/*" && lines[at + 2]?.text.trim() === "*/" ? lines[at + 1]?.text : undefined;
   if (inComment && hasWord("machine", inComment.slice(0, LONGEST)))

@@ -93,7 +93,12 @@ export function itemAt(lines: readonly Line[], at: number, lexer: Lexer): Item |
     !namesSpeed(termsOf(text))
   )
     return undefined;
-  if (SCRIPT_SETTING.test(text) && lines[at + 1] && startsOutput(lines, at + 1)) return undefined;
+  if (
+    SCRIPT_SETTING.test(text.replace(/^run [\d/]+,? |,? run [\d/]+$/, "")) &&
+    lines[at + 1] &&
+    startsOutput(lines, at + 1)
+  )
+    return undefined;
   if (isSetUpLine(text, values, lines, at) || isSizeHeading(text, first, lines, at)) return undefined;
   const lead = text.slice(0, first.start);
   const tail = withoutRemarks(text.slice(last.end, last.end + 400));

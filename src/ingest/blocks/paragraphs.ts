@@ -24,7 +24,10 @@ function standsAlone(text: string, previous: string): boolean {
     isShortLabel(text, 3) &&
     namesBuild(text) &&
     !/\b(?:the|a|with|without|on|my|of)$/.test(previous);
-  return (isAfterEnd && (isShortLabel(text, 8) || /^[\w ]{1,30} ?[:=] \S/.test(text))) || namesOne;
+  const isBanner =
+    /^(?:[\w.]+=[^\s,=]+(?:,? |,|$)){2,}$/.test(text.slice(0, 300)) &&
+    /\b(?:run|iter\w*|round|build|branch)=/.test(text);
+  return isBanner || (isAfterEnd && (isShortLabel(text, 8) || /^[\w ]{1,30} ?[:=] \S/.test(text))) || namesOne;
 }
 
 /** A build's name heads its runs, however long a remark in brackets follows it. */

@@ -9,11 +9,13 @@ const LOOKS_AHEAD = /\b(?:switch|start|next|now|then)/i;
 const ENDING = /\b(?:done|finished|completed?|end(?:ed)?|elapsed|took|stopped|stopping|saved)\b(?!.*:$)/i;
 
 /** What a lone line shares with its like after other runs: the word that says a run is over, or all but its numbers. */
-function endingOf({ kind, lines: [line, more] }: PlacedBlock, above: PlacedBlock | undefined): string | undefined {
+function endingOf({ kind, lines: [line, ...more] }: PlacedBlock, above: PlacedBlock | undefined): string | undefined {
   const text = line?.text.trim().slice(0, 200) ?? "";
   const isClock = above?.kind === "output" && above.runs[0]?.run.metrics.tps !== undefined && WALL_CLOCK.test(text);
   const isWords = kind === "heading" || kind === "paragraph" || (kind === "list" && isClock);
-  if (!isWords || more || LOOKS_AHEAD.test(text)) return undefined;
+  // The last may run into the script's farewell.
+  if (!isWords || more.some((each) => !ENDING.test(each.text.slice(0, 200))) || LOOKS_AHEAD.test(text))
+    return undefined;
   return ENDING.exec(text)?.[0] ?? (namesBuild(text) || text.endsWith(":") ? undefined : shapeOf(text));
 }
 

@@ -79,24 +79,48 @@ function byBaseline(names: readonly string[]): Split | undefined {
   return between(0, 0) ?? between(head, 0) ?? between(head, tail);
 }
 
+const SIDE = /^(?:(?:un)?patch(?:ed)?|master|baseline|before|after|old|new|optimi[sz]ed)$/i;
+
 /** In "q1", "q1_patched", "q2", "q2_patched" only one build is named, and the bare names are the other's. */
 function byOneSide(names: readonly string[]): Split | undefined {
   const known = new Set(names);
   const marked: Split = new Map(
     names.flatMap((name) => {
       const [last, first] = [cut(name, tokensOf(name).length - 1, 1), cut(name, 0, 1)];
-      const found = [last, first].find(({ part }) => isPlainlyBuild(part) && leaningOf(part) !== "version");
+      const found = [last, first].find(({ part }) => SIDE.test(part));
       const bare = found && name.replace(found.part, "").replace(/^[\W_]+|[\s_.,:([-]+[)\]]?$/g, "");
       return bare && known.has(bare) ? [[name, { build: found.part, part: bare }] as const] : [];
     }),
   );
   const [side, another] = distinct([...marked.values()].map(({ build }) => build));
-  if (!side || another || marked.size < 2 || 3 * marked.size < names.length) return undefined;
+  if (!side || another || marked.size < 2 || 5 * marked.size < 2 * names.length) return undefined;
   const other = leaningOf(side) === "change" ? "before" : "after";
   const rest = names.filter((name) => !marked.has(name));
   return rest.some(namesBuild)
     ? undefined
     : new Map(names.map((name) => [name, marked.get(name) ?? { build: other, part: name }]));
+}
+
+/** In "128MB, build master, simple" the builds stand at one place of every name, with the workload around them. */
+function byPlace(names: readonly string[]): Split | undefined {
+  const tokens = names.map(tokensOf);
+  const [first = []] = tokens;
+  if (first.length < 3 || tokens.some(({ length }) => length !== first.length)) return undefined;
+  const [place, another] = [...first.keys()].filter((at) => {
+    const values = distinct(tokens.map((own) => own[at] ?? ""));
+    return values.length > 1 && values.every(isPlainlyBuild);
+  });
+  const varies = (from: number, to?: number): boolean =>
+    distinct(tokens.map((own) => own.slice(from, to).join())).length > 1;
+  if (!place || another || !varies(0, place) || !varies(place + 1)) return undefined;
+  const split: Split = new Map(
+    names.map((name) => {
+      const { build: part, part: build } = cut(name, place, 1);
+      return [name, { build, part }];
+    }),
+  );
+  const parts = groupsOf(split.values(), ({ part }) => part);
+  return parts.length > 1 && parts.every(({ length }) => length > 1) ? split : undefined;
 }
 
 /** How clearly a name is parted at its cut: by a mark, by a space, or within a word such as "read-only". */
@@ -152,6 +176,9 @@ export function withSplitNames(series: readonly Series[], pass = 1): Series[] {
     for (const facet of facets)
       if (facet.kind === "name" && !names.get(facet.axis)?.has(facet.value) && !DATE.test(facet.value))
         (names.get(facet.axis) ?? names.set(facet.axis, new Set()).get(facet.axis))?.add(facet.value);
+  const areBuildsNamed = [...names].some(
+    ([axis, values]) => axis !== "file" && values.size > 1 && [...values].some(namesBuild),
+  );
   const splits = new Map(
     [...names].flatMap(([axis, values]) => {
       const written = [...values];
@@ -172,7 +199,11 @@ export function withSplitNames(series: readonly Series[], pass = 1): Series[] {
           ? undefined
           : pass > 1
             ? byGrid(all)
-            : (byComma(all) ?? byOneSide(all) ?? byBaseline(all) ?? grid());
+            : (byComma(all) ??
+              (axis === "file" && !areBuildsNamed ? byOneSide(all) : undefined) ??
+              byPlace(all) ??
+              byBaseline(all) ??
+              grid());
       // What is left of a file's name may still end in numbers that every build has: a scale, then workers.
       const isLoad =
         /^(?:file|folder \d+)$/.test(axis) && [...(split?.values() ?? [])].every(({ part }) => /^\d+$/.test(part));

@@ -5,6 +5,7 @@ import { note } from "../../model/notes.js";
 import type { Figure } from "../figures/figure.js";
 import type { Ledger } from "../ledger.js";
 import { namesBuild } from "../lexicon/build-words.js";
+import { unitNamed } from "../lexicon/units.js";
 import { derivedIn } from "./derived.js";
 import { partsOf } from "./paths.js";
 import { restates, roundedAgain, samplesOf, scaledValue } from "./rounding.js";
@@ -40,7 +41,12 @@ function summariesIn(strands: readonly Strand[]): Set<Strand> {
     for (const own of candidates) {
       const speeds = own.filter(({ measure }) => measureOf(measure).better !== "unknown");
       const figures = (speeds.length > 0 ? speeds : own).flatMap((strand) =>
-        quantitiesOf(strand).map((quantity) => isNew(strand) && isRestated(quantity, strand.unit)),
+        quantitiesOf(strand).map(
+          (quantity) =>
+            isNew(strand) &&
+            (isRestated(quantity, strand.unit) ||
+              (!!strand.isAssumed && quantity.step < 1 && isRestated(quantity, unitNamed("s")))),
+        ),
       );
       const isSummary = figures.filter(Boolean).length > figures.length * 0.6;
       for (const strand of own)

@@ -13,6 +13,12 @@ const sampleOf = (placement: Placement): string =>
   `${placement.build.value.toLowerCase()}\0${cellSignature(placement)}`;
 const repeatOf = (placement: Placement): string =>
   `${sampleOf(placement)}\0${placement.series.readings[0].run.details.repeat}`;
+const isNumbered = ({ series }: Placement): boolean => series.readings[0].run.details.repeat !== undefined;
+/** What it would be pooled with: a run of its number, or for a table one that numbers its runs where this does not. */
+const marksOf = (placement: Placement): string[] => [
+  repeatOf(placement),
+  ...(placement.series.passage.kind === "table" ? [`${sampleOf(placement)}\0${!isNumbered(placement)}`] : []),
+];
 const titleIn = ([first]: readonly Placement[]): string =>
   first?.series.passage.section.whole ?? first?.series.passage.section.title ?? "";
 const keysOf = (placements: readonly Placement[]): string =>
@@ -62,7 +68,8 @@ export function separateSections(voice: readonly Placement[]): Placement[] {
       stretch[0].series.passage.kind === "tool" &&
       titleIn(stretch) !== "" &&
       titleIn(stretch) === titleIn(last?.members.slice(-1) ?? []);
-    const collides = !isChatter && stretch.some((placement) => last?.samples.has(repeatOf(placement)));
+    const collides =
+      !isChatter && stretch.some((placement) => marksOf(placement).some((mark) => last?.samples.has(mark)));
     const areWhole = last && last.builds.size > 1 && builds.size > 1;
     const isLaidOutAnew =
       areWhole && last.keys !== keys && !stretch.some(({ config }) => config.some(({ from }) => from === "heading"));
@@ -86,6 +93,8 @@ export function separateSections(voice: readonly Placement[]): Placement[] {
     for (const placement of stretch) {
       section.members.push(placement);
       section.samples.add(repeatOf(placement));
+      if (placement.series.passage.kind === "table")
+        section.samples.add(`${sampleOf(placement)}\0${isNumbered(placement)}`);
       section.cells.add(cellSignature(placement));
       section.builds.add(placement.build.value);
     }

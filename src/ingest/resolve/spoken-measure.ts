@@ -133,7 +133,8 @@ function fromAfar(
   const namesLatency = (some: readonly Sentence[]): boolean => some.some((said) => said.measure?.startsWith("latency"));
   const isTimed = first?.unit?.kind === "time";
   // "Time" is a common word, and only beside the figures does it speak against tps.
-  if (first && isOne && (isTimed || (near.length === 0 && !namesLatency(all))))
+  const isOfAll = /\ball (?:the )?(?:numbers|figures|results|values)\b/i.test(first?.text ?? "");
+  if (first && isOne && (isTimed || isOfAll || (near.length === 0 && !namesLatency(all))))
     return {
       measure: first.measure,
       unit: first.unit,

@@ -4,7 +4,7 @@ import { isInFolder } from "../figures/figure.js";
 import type { Ledger } from "../ledger.js";
 import { differAsBuilds, isBuildWord, leaningOf, namesBuild, wordsOf } from "../lexicon/build-words.js";
 import { hasWord } from "../lexicon/words.js";
-import { innerNames, isFirm, type Strand } from "./series.js";
+import { innerNames, isFirm, quantitiesOf, type Strand } from "./series.js";
 import { sortedFiles } from "./side-files.js";
 import type { Leftovers } from "./unread.js";
 
@@ -29,10 +29,20 @@ function unlikelyIn(strands: readonly Strand[]): Strand[] {
   const buildWords = new Set([...known].flatMap(wordsOf));
   const sharesName = ({ facets }: Strand): boolean =>
     facets.some(({ value }) => namesBuild(value) && wordsOf(value).some((word) => buildWords.has(word)));
-  return groupsOf(
+  const passages = groupsOf(
     strands.filter((strand) => !isFirm(strand)),
     ({ passage }) => passage,
-  ).flatMap((own) => {
+  );
+  // Lists of fractions under the builds' headings, with the same labels, are in the unit that the text gave above.
+  const isMeasured = (strand: Strand): boolean => !strand.isAssumed && isSpeed(strand.measure) && isLabelled(strand);
+  const twins = new Set(
+    groupsOf(
+      passages.filter((own) => own.every(isMeasured) && own.flatMap(quantitiesOf).some(({ step }) => step < 1)),
+      (own) => innerNames(own).join(),
+    ).flatMap((same) => (same.length > 1 ? same : [])),
+  );
+  return passages.flatMap((own) => {
+    if (twins.has(own)) return [];
     const { kind, voice } = own[0].passage;
     if (hasFirm.has(own[0].passage))
       return kind === "list"
