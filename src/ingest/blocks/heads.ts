@@ -23,7 +23,9 @@ export function joinHeads(upper: readonly string[], lower: readonly string[]): s
       (namesSpeed(termsOf(name)) || lower.indexOf(name) < index || lower.lastIndexOf(name) > index ? open : "");
     if (EMPTY_CELL.test(name)) return open;
     const isKey = name.length > 1 && (loadKeyOf(name) || isRepeatKey(name)) && !namesSpeed(termsOf(open));
-    return isKey ? name : `${open} ${/^(?:s|min)$/.test(name) ? `(${name})` : name}`.trim();
+    return isKey
+      ? name
+      : `${open} ${name === "s" || (name === "min" && !lower.includes("max")) ? `(${name})` : name}`.trim();
   });
 }
 
@@ -89,7 +91,12 @@ export function upperHead(
   if (!groups || (groups !== splits[0] && !/^\s/.test(lines[above]?.text ?? "") && !groups.some(namesBuild)))
     return undefined;
   return {
-    names: names.map((name, index) => `${groups[starts.findLastIndex((at) => at <= index)] ?? ""} ${name}`.trim()),
+    names: names.map((name, index) =>
+      // A change that only the last group has is of the whole row.
+      termsOf(name).statistic === "change" && index === names.length - 1 && names.indexOf(name) === index
+        ? name
+        : `${groups[starts.findLastIndex((at) => at <= index)] ?? ""} ${name}`.trim(),
+    ),
     start: above,
   };
 }

@@ -46,11 +46,15 @@ function flattened(record: Entry[]): Fields | undefined {
   return isResult && isFlat(flat) && Object.keys(flat).length === fields.length ? flat : undefined;
 }
 
-/** What stands under a build's key: a list of numbers or of records, or equally long lists by measure. */
+/** What stands under a build's key: a list of numbers or of records, a list for each test, or equally long lists by measure. */
 function recordsOfBuild([name, own]: Entry): Entry[][] {
   const build: Entry = ["build", name];
   if (Array.isArray(own)) return own.map((each) => [build, ...Object.entries(isObject(each) ? each : { value: each })]);
   const lists = Object.entries(isObject(own) ? own : {}).map(([key, each]) => [key, [each].flat()] as const);
+  const isTest = ([key, each]: (typeof lists)[number]): boolean =>
+    !isSpeedField(key) && each.length > 1 && each.every((value) => typeof value === "number");
+  if (lists.length > 0 && lists.every(isTest))
+    return lists.flatMap(([test, each]) => each.map((value): Entry[] => [build, ["test", test], ["value", value]]));
   const [length = 0, other] = distinct(lists.map(([, each]) => each.length));
   if (length === 0 || other !== undefined) return [[]];
   return Array.from({ length }, (_, at) => [build, ...lists.map(([key, each]): Entry => [key, each[at]])]);
@@ -59,12 +63,20 @@ function recordsOfBuild([name, own]: Entry): Entry[][] {
 /** The records of a nested object: those under its builds, those of its one list with the fields beside that, or itself. */
 function recordsOf(value: unknown): Entry[][] {
   const entries = Object.entries(isObject(value) ? value : {});
-  const keys = entries.map(([key]) => key);
-  if (differAsBuilds(keys) && keys.every(namesBuild)) return entries.flatMap(recordsOfBuild);
+  const [unit, builds] = [true, false].map((wanted) => entries.filter(([key]) => (key === "unit") === wanted)) as [
+    Entry[],
+    Entry[],
+  ];
+  const keys = builds.map(([key]) => key);
+  if (differAsBuilds(keys) && keys.every(namesBuild))
+    return builds.flatMap(recordsOfBuild).map((record) => [...record, ...unit]);
   const list = entries.find(([, each]) => Array.isArray(each));
   if (!list || entries.length > MOST_FIELDS) return [entries];
   const shared = entries.filter((entry) => entry !== list);
-  return (list[1] as unknown[]).map((each) => (isObject(each) ? [...shared, ...Object.entries(each)] : []));
+  const [key, items] = list as [string, unknown[]];
+  return items.map((each): Entry[] =>
+    isObject(each) ? [...shared, ...Object.entries(each)] : isSpeedField(key) ? [...shared, [key, each]] : [],
+  );
 }
 
 /** Most nested JSON is no result, so each of its records must name a build and a speed. */
@@ -133,9 +145,13 @@ export function jsonTable(lines: readonly Line[], start: number): Match {
     end = found.end;
   }
   const names = distinct(records.flatMap(({ fields }) => Object.keys(fields ?? {}))).slice(0, MOST_FIELDS);
-  // Nested JSON of one build is more often a summary beside its logs, or a program's own log.
+  // Unless it numbers its runs, nested JSON of one build is more often a summary beside its logs, or a program's own log.
   const build = names.find((name) => BUILD_FIELD.test(name)) ?? "";
-  if (isNested && distinct(records.map(({ fields }) => fields?.[build])).length < 2)
+  if (
+    isNested &&
+    !names.some((name) => REPEAT_FIELD.test(name)) &&
+    distinct(records.map(({ fields }) => fields?.[build])).length < 2
+  )
     return { block: { kind: "code" }, end };
   const body = records.map(({ fields, line }) => ({
     // A number too large for a double has lost its digits, and its row is reported as unread.

@@ -20,6 +20,15 @@ function printedLabelsOf(name: string, line: number): Label[] {
   return [...labelsOf(command, line), ...keyedLabels(values, "setting", "parameter", line)];
 }
 
+/** With its parameters taken out, an exported command is what the runs share. */
+function exportedLabels(command: string, parameters: Record<string, string>, line: number): Label[] {
+  const template = Object.entries(parameters).reduce(
+    (text, [key, each]) => (each ? text.replaceAll(each, `{${key}}`) : text),
+    command,
+  );
+  return [...labelsOf(template, line), ...keyedLabels(parameters, "setting", "parameter", line)];
+}
+
 interface Exported {
   command?: unknown;
   times?: unknown;
@@ -46,17 +55,12 @@ function exported(lines: readonly Line[], start: number): Output | undefined {
   const runs = (results as Exported[]).flatMap(
     ({ command, times, exit_codes: codes, memory_usage_byte: memory, parameters }) => {
       const values = Object.fromEntries(Object.entries(parameters ?? {}).map(([key, each]) => [key, String(each)]));
-      // With its parameters taken out, the command is what the runs share.
-      const template = Object.entries(values).reduce(
-        (text, [key, each]) => (each ? text.replaceAll(each, `{${key}}`) : text),
-        String(command),
-      );
       at = Math.min(
         end - 1,
         endOf(lines, at, (text, index) => index < end && !text.includes('"times"')),
       );
       const line = lines[at]?.number ?? 1;
-      const labels = [...labelsOf(template, line), ...keyedLabels(values, "setting", "parameter", line)];
+      const labels = exportedLabels(String(command), values, line);
       return (times as unknown[]).map((seconds, i): ToolRun => {
         const code = codes?.[i] === undefined ? 0 : codes[i];
         if (at < end - 1) at++;
@@ -104,15 +108,18 @@ function printed(lines: readonly Line[], start: number): Output | undefined {
   return { runs: [run], end };
 }
 
-/** --export-csv has only a mean for each command, in seconds. */
-function exportedMeans(lines: readonly Line[], start: number): Output {
-  const ROW = /^"?(.+?)"?,([\d.]+)(?:,[\d.e-]*){6}$/;
-  const end = endOf(lines, start + 1, (text) => ROW.test(text));
+const CSV_HEAD = /^command,mean,stddev,median,user,system,min,max((?:,parameter_\w{1,60}){0,20})$/;
+
+/** --export-csv has only a mean for each command, in seconds, and its parameters. */
+function exportedMeans(lines: readonly Line[], start: number, keys: readonly string[]): Output {
+  const row = new RegExp(String.raw`^"?(.+?)"?,([\d.]+)(?:,[\d.e-]*){6}${",([^,]*)".repeat(keys.length)}$`);
+  const end = endOf(lines, start + 1, (text) => row.test(text));
   const runs = lines.slice(start + 1, end).map((line) => {
-    const [, command = "", mean] = ROW.exec(line.text) ?? [];
+    const [, command = "", mean, ...values] = row.exec(line.text) ?? [];
+    const parameters = Object.fromEntries(keys.map((key, at) => [key, values[at] ?? ""]));
     return toolRun("hyperfine", [line], {
       metrics: { time_ms: inMilliseconds(Number(mean), "s") },
-      labels: labelsOf(command, line.number),
+      labels: exportedLabels(command, parameters, line.number),
     });
   });
   return { runs, end };
@@ -125,7 +132,8 @@ export const hyperfine: Format = {
     const [text, next] = [lines[at]?.text ?? "", lines[at + 1]?.text ?? ""];
     if (/^\s*\{/.test(text))
       return /^\s*\{\s*"results"/.test(text + (next || lines[at + 2]?.text)) ? exported(lines, at) : undefined;
-    if (text === "command,mean,stddev,median,user,system,min,max") return exportedMeans(lines, at);
+    const parameters = CSV_HEAD.exec(text)?.[1];
+    if (parameters !== undefined) return exportedMeans(lines, at, parameters.split(",parameter_").slice(1));
     if (/^\s*Summary$/.test(text) && next.endsWith(" ran"))
       return { runs: [], end: endOf(lines, at + 2, (each) => / times (?:faster|slower) than /.test(each)) };
     return /Benchmark |Time \(/.test(text) ? printed(lines, at) : undefined;

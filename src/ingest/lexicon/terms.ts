@@ -115,9 +115,9 @@ class Remainder {
   }
 
   takeWords(kind: WordKind): string[] {
-    return this.take(/(?<![a-z]|\d[km]? ?)[a-z]+(?![a-z\d])/gi, ([each]) => isWord(kind, each.toLowerCase())).map(
-      ([each]) => each.toLowerCase(),
-    );
+    return this.take(/(?<![a-z]|\d[km]?|(?<!\b(?:v|pg)[\d.]{0,8})\d[km]? )[a-z]+(?![a-z\d])/gi, ([each]) =>
+      isWord(kind, each.toLowerCase()),
+    ).map(([each]) => each.toLowerCase());
   }
 }
 
@@ -209,7 +209,7 @@ function statisticIn(rest: Remainder, hasMeasure: boolean): Terms["statistic"] {
         isWord(kind, kind === "counted" && !hasMeasure ? "" : each),
       ) ||
       isBuildWord(each) ||
-      /^(?:standard|dev|coeff\w*|x|versus|v|over|from|\d+)$/.test(each),
+      /^(?:standard|dev|coeff\w*|x|versus|v|pg|over|from|\d+)$/.test(each),
   );
   const has = (kind: WordKind): boolean => words.some((each) => isWord(kind, each));
   if (
@@ -220,7 +220,7 @@ function statisticIn(rest: Remainder, hasMeasure: boolean): Terms["statistic"] {
   if (/^(?:sum|range)$/.test(words.join())) return "spread";
   if (
     (has("spread") && (areAlone || hasMeasure)) ||
-    /±|\bstdev\b|\bstd(?:[ ._]?(?:dev|err)|(?![a-z:-]))|\bsd\b|to-run noise|noise (?:level|floor)/i.test(rest.text)
+    /±| σ$|\bstdev\b|\bstd(?:[ ._]?(?:dev|err)|(?![a-z:-]))|\bsd\b|to-run noise|noise (?:level|floor)/i.test(rest.text)
   )
     return "spread";
   // "Best tuning" names a build.
@@ -246,6 +246,7 @@ export const termsOf = memoised((label): Readonly<Terms> => {
       .replace(UNIT_OF_TIME, (_, time, slashed, joined) => `${time} (${slashed ?? joined.toLowerCase()})`)
       .replace(FOREIGN_UNIT, (_, milliseconds) => (milliseconds ? " (ms)" : " (s)"))
       .replace(/🥇|🥈|🥉|🏆/g, "")
+      .replace(/\b(?:geometric|harmonic|arithmetic)[ _](?=mean|average)/i, "")
       .replace(SPREAD_BESIDE, "")
       .replace(/(?<=\b[KMG]B)s\b/, "")
       .replace(/(?<=^time|^bytes)\/op\b/i, "")

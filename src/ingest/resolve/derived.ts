@@ -7,7 +7,7 @@ import { quantitiesOf, type Strand, sampleOf } from "./series.js";
 /** A row is tried against so many samples. */
 const MOST_SAMPLES = 200;
 
-const formOf = ({ figures }: Strand): string => figures[0].excerpt?.replace(/[\d.,\s]+/g, "") ?? "";
+const formOf = ({ figures }: Strand): string => (figures[0].excerpt ?? "").replace(/\([+-][\d.]+%\)|[\d.,\s]+/g, "");
 
 /**
  * A row that holds a summary of the runs above it is told by its values, in any language. With no label of its own, as
