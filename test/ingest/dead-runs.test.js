@@ -276,3 +276,9 @@ test("perf that watched the system until it was interrupted has not failed", asy
   const report = "^C\n Performance counter stats for 'system wide':\n\n       10.139 seconds time elapsed\n";
   expect(statusesOf(await readText(`master:\n${report}`), "master")).toEqual(["complete"]);
 });
+
+test("a test of HammerDB that starts and gives no result has failed", async () => {
+  const start = "Vuser 1:Beginning rampup time of 2 minutes\n";
+  const whole = `${start}Vuser 1:TEST RESULT : System achieved 133646 NOPM from 307385 PostgreSQL TPM\n`;
+  expect(statusesOf(await readText(`patched:\n${whole}${whole}${start}`), "patched")).toEqual(ONE_DEAD);
+});

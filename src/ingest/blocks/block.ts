@@ -23,6 +23,8 @@ export interface Grid {
 }
 
 export interface Heading {
+  /** How many marks open its frame. */
+  frame?: number | undefined;
   text: string;
   line: number;
   style: string;

@@ -22,6 +22,7 @@ import {
 import { withCutRow } from "./cut-off.js";
 import { delimitedTable } from "./delimited.js";
 import { withFailedRuns } from "./failed-runs.js";
+import { withFailedStatements } from "./fatal-messages.js";
 import { withFootnotedFailures } from "./footnotes.js";
 import { groupedTable } from "./grouped-table.js";
 import { withEchoedComments, withFencedComments } from "./hash-comments.js";
@@ -108,6 +109,7 @@ const PASSES = [
   withEchoedComments,
   withTimedCommands,
   withStopwatchesJoined,
+  withFailedStatements,
   withFailedRuns,
   withAnnouncements,
   withSweptEchoes,

@@ -56,6 +56,11 @@ export function statement(lines: readonly Line[], start: number): Match {
   const prompt = /=[*!]?[#>$]/.test(first) ? SQL_PROMPT.exec(first)?.[0] : undefined;
   if (prompt === undefined && (!STARTS_SQL.test(first) || IS_COMMAND_TAG.test(first.trim()) || isHeading(first)))
     return undefined;
+  const remark = prompt && /^-- ?([a-z].{0,60})$/i.exec(first.slice(prompt.length))?.[1];
+  if (remark && !readsAsSentence(remark)) {
+    const heading = { style: "--", text: remark, line: lines[start]?.number ?? 0, isMarked: true };
+    return { block: { kind: "heading", heading }, end: start + 1 };
+  }
   const script = scriptName(/^\\i(?:r|nclude)? +(\S+)$/.exec(first.slice(prompt?.length))?.[1]);
   if (script) return { block: { kind: "statement", text: script, comment: "" }, end: start + 1 };
   if (prompt && first.startsWith("\\set ", prompt.length))
@@ -153,6 +158,8 @@ export function isNoise(text: string): boolean {
 
 export function noise(lines: readonly Line[], at: number): Match {
   const text = lines[at]?.text ?? "";
+  const database = /^You are now connected to database "([^"]{1,63})"/.exec(text)?.[1];
+  if (database) return { block: { kind: "code", shown: { key: "database", value: database } }, end: at + 1 };
   // Where du's tab became a space, only the command above tells its line from a heading such as "512K buffer".
   const isDiskUsage =
     /^[\d.]+[KMGT] [\w./-]+$/.test(text) &&
@@ -206,10 +213,11 @@ const MOST_SETTINGS = 1000;
 const TUNED =
   /^(?:enable_\w+|\w*work_mem|\w+_buffers|io_method|jit|fsync|synchronous_commit|wal_(?:level|compression|sync_method)|huge_pages|full_page_writes|data_checksums)$/;
 
-/** The answer to SHOW or to version(). */
+/** The answer to SHOW, to version() or to "select 'int' as test". */
 function shownIn(key: string, answer: string): { key: string; value: string } | undefined {
+  const isLabel = TUNED.test(key) || /^(?:test|case|scenario|workload)$/.test(key);
   const value =
-    key === "version" ? /^PostgreSQL \d[\w.]*/.exec(answer)?.[0] : TUNED.test(key) && /^\w{1,20}$/.exec(answer)?.[0];
+    key === "version" ? /^PostgreSQL \d[\w.]*/.exec(answer)?.[0] : isLabel && /^\w{1,20}$/.exec(answer)?.[0];
   return value ? { key, value } : undefined;
 }
 

@@ -1,3 +1,4 @@
+import { picked } from "../../base/collections.js";
 import { labelsBeside, toolRun } from "../formats/format.js";
 import { FATAL_MESSAGE, FATAL_TO_STATEMENT, SURVIVABLE_MESSAGE } from "../lexicon/failures.js";
 import type { Line } from "../text/line.js";
@@ -68,4 +69,27 @@ export function withFatalMessages(blocks: readonly PlacedBlock[], tool: string):
   }
   if (followed === 0 || (followed > 2 && followed === outputs.length)) return blocks;
   return blocks.map((block) => failures.get(block) ?? block);
+}
+
+/** An error that is the typist's. */
+const SLIP = /does not exist|syntax error|already exists/;
+
+/** A statement that gives a result elsewhere has failed where an error answers it. psql times a failure, but EXPLAIN does not. */
+export function withFailedStatements(blocks: readonly PlacedBlock[]): readonly PlacedBlock[] {
+  const textAbove = (at: number): string | undefined => {
+    const above = blocks[at - 1];
+    return above?.kind === "statement" ? above.text : undefined;
+  };
+  const tools = new Map(
+    picked(blocks.entries(), ([at, block]) =>
+      block.kind === "output" && textAbove(at) ? ([textAbove(at), block.runs[0]?.run.tool] as const) : undefined,
+    ),
+  );
+  return blocks.map((block, at) => {
+    const [tool, [line]] = [tools.get(textAbove(at)), block.lines];
+    const isError = block.kind === "code" && line && tells(line, /ERROR: /) && !SLIP.test(line.text);
+    return tool && isError && !isIncomplete(blocks[at + 1])
+      ? failedOutput(tool, line, `line ${line.number} tells of an error`)
+      : block;
+  });
 }

@@ -1,4 +1,4 @@
-import { namesBuild } from "../lexicon/build-words.js";
+import { isPlainlyBuild, namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { hasWord, readsAsSentence } from "../lexicon/words.js";
 import { isRule, type Line } from "../text/line.js";
@@ -9,6 +9,9 @@ import { isNoise } from "./code.js";
 const LONGEST = 300;
 /** The style of git's account of a checkout. */
 export const CHECKOUT = "checkout";
+
+/** A script that cannot echo raises a notice. */
+const NOTICE = /^(?:psql:\S+ )?NOTICE: +([a-z][\w :=-]{0,40})$/i;
 
 const wordCount = (text: string): number => text.split(/\s+/).length;
 
@@ -57,12 +60,16 @@ export function markedHeading(lines: readonly Line[], at: number): Match {
   if (isRule(text) || (whole.length > LONGEST && !text.startsWith("#"))) return undefined;
   // "#1, master: 1213 tps" only numbers its run.
   if (namesBuild(/^#\d{1,2}\b([^:]+): +[\d.,]+ ?(?:[mnu]?s|k?tps)$/i.exec(text)?.[1] ?? "")) return undefined;
+  const frame = /^[=*-]{2,}/.exec(text)?.[0].length;
   const found = (style: string, words: string, end: number): Match => ({
-    block: { kind: "heading", heading: { style, text: withoutMarkup(words), line, isMarked: true } },
+    block: { kind: "heading", heading: { style, text: withoutMarkup(words), line, isMarked: true, frame } },
     end,
   });
   const commit = /^HEAD is now at ([\da-f]{7,40})\b/.exec(text)?.[1];
   if (commit) return found(CHECKOUT, commit, at + 1);
+  const notice = NOTICE.exec(text)?.[1];
+  if (notice && (/^(?:testing|test|case|benchmark\w*)\b/i.test(notice) || isPlainlyBuild(notice)))
+    return found("notice", notice, at + 1);
   // Some authors name each machine in a comment of three lines.
   const inComment = text === "/*" && lines[at + 2]?.text.trim() === "*/" ? lines[at + 1]?.text : undefined;
   if (inComment && hasWord("machine", inComment.slice(0, LONGEST)))

@@ -4,6 +4,7 @@ type Section = Passage["section"];
 
 export const CHANGES_DATABASE = /^(?:create|alter|drop|analy[sz]e|vacuum)\b/i;
 const UNDOES = /^(?:drop|alter .* drop) /i;
+const MAKES_INDEX = /^create (?:unique )?index/i;
 const ONLY_READS = /^(?:select|explain)\b/i;
 
 /**
@@ -20,12 +21,19 @@ export class DatabaseChanges {
 
   /** So it may after any other work on the database. */
   meet(statement: string): void {
-    if (!this.opened.has(statement) && !UNDOES.test(statement) && !ONLY_READS.test(statement)) this.forget();
+    if (
+      !this.opened.has(statement) &&
+      !UNDOES.test(statement) &&
+      !ONLY_READS.test(statement) &&
+      !MAKES_INDEX.test(statement)
+    )
+      this.forget();
   }
 
   sectionFor(fresh: Section, statement: string, open: Section): Section {
     const former = this.opened.get(statement);
-    if (former && (former.after === open || UNDOES.test(open.whole ?? ""))) return former.section;
+    const isUndoing = UNDOES.test(open.whole ?? "") || (UNDOES.test(statement) && MAKES_INDEX.test(open.whole ?? ""));
+    if (former && (former.after === open || isUndoing)) return former.section;
     this.opened.set(statement, { section: fresh, after: open });
     return fresh;
   }

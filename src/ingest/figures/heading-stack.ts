@@ -1,6 +1,7 @@
 import type { Heading } from "../blocks/block.js";
 import { canNameBuild, isPatchFile, isPlainlyBuild, namesBuild } from "../lexicon/build-words.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
+import { hasWord } from "../lexicon/words.js";
 import type { Label } from "./figure.js";
 
 export interface OpenHeading extends Heading {
@@ -109,6 +110,15 @@ function replacedBy(stack: readonly OpenHeading[], pending: readonly OpenHeading
   const places = stack.flatMap((open, index) => (counts(open) ? [index] : []));
   const place = places.at(-fromInside) ?? places[0] ?? -1;
   if (place < 0) return hashes(heading) > 0 ? stack.findIndex((open) => hashes(open) > hashes(heading)) : -1;
+  // "=== Q1 ===" is part of "===== master =====".
+  const { topic, frame = 0 } = stack[place] as OpenHeading;
+  if (
+    topic === "build" &&
+    heading.topic === "name" &&
+    (heading.frame ?? frame) < frame &&
+    hasWord("workload", heading.text)
+  )
+    return -1;
   // A name never replaces a load alone: "8 clients" belonged to the name before it.
   if (isSection || !isLoad(stack[place])) return place;
   return (

@@ -1,9 +1,10 @@
 import type { Line } from "../text/line.js";
-import { type Format, labelsBeside, toolRun } from "./format.js";
+import { endOf, type Format, labelsBeside, toolRun } from "./format.js";
 
 /** The order of the two figures changed in version 4.0, and a setting brings the old one back. */
 const RESULT =
   /^(.{0,120}?)(?:Vuser \d+: ?)?(?:TEST RESULT ?: ?)?System achieved (?=.{0,60}?(\d{1,12}) NOPM)(?=.{0,60}?(\d{1,12}) [a-zA-Z ]{0,24}TPM)/;
+const STARTS = /^Vuser 1: ?Beginning rampup/;
 const USERS = /(\d+) (?:Active )?Virtual Users configured/;
 const FAILED = /^(?:Vuser \d+:FINISHED FAILED|Error in Virtual User \d+)/;
 const CHATTER = /^\s*(?:Vuser \d+[: ]|\d+ [\w ]{1,20} tpm$|ALL VIRTUAL USERS|\d+ Virtual Users Created)/;
@@ -16,6 +17,12 @@ function testAbove(lines: readonly Line[], at: number): string[] {
   return own;
 }
 
+/** Whether the test that starts at a line gives its result before the next starts. */
+function endsInResult(lines: readonly Line[], at: number): boolean {
+  const end = endOf(lines, at + 1, (text) => !text.includes("System achieved") && !STARTS.test(text));
+  return lines[end]?.text.includes("System achieved") ?? false;
+}
+
 /** HammerDB's TPROC-C: one result line is one run. TPM counts all the server's commits, so NOPM comes first. */
 export const hammerdb: Format = {
   name: "hammerdb",
@@ -23,6 +30,8 @@ export const hammerdb: Format = {
   read(lines, at) {
     const line = lines[at] as Line;
     const [, before, nopm, tpm] = (line.text.includes("System achieved") && RESULT.exec(line.text)) || [];
+    if (STARTS.test(line.text) && !endsInResult(lines, at))
+      return { runs: [toolRun("hammerdb", [line], { metrics: {}, failure: "it has no result" })], end: at + 1 };
     if (nopm === undefined)
       return CHATTER.test(line.text) || FAILED.test(line.text) || USERS.test(line.text.slice(0, 100))
         ? { runs: [], end: at + 1 }

@@ -1,6 +1,8 @@
 import { groupBy } from "../../base/collections.js";
+import type { Run } from "../../model/schema/run.js";
 import { keyedLabels } from "../figures/figure.js";
 import { namesBuild } from "../lexicon/build-words.js";
+import { FATAL_TO_STATEMENT } from "../lexicon/failures.js";
 import { inMilliseconds } from "../lexicon/units.js";
 import type { Line } from "../text/line.js";
 import { type Format, labelsBeside, printedNumber, toolRun } from "./format.js";
@@ -103,8 +105,12 @@ export const psql: Format = {
     const isSlip = (cell: string): boolean =>
       cells.size > 1 && !cells.get(cell)?.some(({ tool, status }) => tool !== "psql" || status === "complete");
     const working = new Set(runs.filter(({ status }) => status === "complete").map(({ build }) => build));
+    // Where the results are another tool's, as plans are, psql times only the failures.
+    const isAlone = !runs.some(({ tool, status }) => tool === "psql" && status === "complete");
+    const isFatal = ({ details }: Run): boolean =>
+      isAlone && FATAL_TO_STATEMENT.test(details.incompleteBecause?.replace(/^.*?:/, "ERROR:") ?? "");
     const kept = runs.filter(
-      ({ build, cell, status }) => status === "complete" || !isSlip(cell) || !working.has(build),
+      (run) => run.status === "complete" || !isSlip(run.cell) || !working.has(run.build) || isFatal(run),
     );
     return { runs: kept, notes: [] };
   },

@@ -55,4 +55,4 @@ export const BUILD_FAILURE =
 
 /** What ends a timed statement. Most errors are harmless: an opening DROP, a retry, a setting that one build lacks. */
 export const FATAL_TO_STATEMENT =
-  /ERROR: +(?:out of memory|canceling statement)|server closed the connection unexpectedly/;
+  /ERROR: +(?:out of memory|canceling statement|invalid memory alloc|could not (?:write to|extend) file)|server closed the connection unexpectedly/;
