@@ -8,6 +8,8 @@ const ONLY_POINT =
 const ONLY_COMMA =
   /(?<![\w.,-])(?:[1-9]\d{0,2}\.\d{3}\.\d{3}|\d{1,3}(?:\.\d{3})+,\d+|\d+,(?:\d{1,2}|\d{4,})|(?:0|\d{4,}),\d{3})(?![\d,]|\.\d)/g;
 
+const CSV_HEAD = /^[a-z_][\w ./%-]*(?:,[a-z_][\w ./%()-]*)+$/i;
+
 /** The decimal mark that a text's own numbers prove. Only lines that could hold a result are asked. */
 export function provenDecimal(lines: readonly { text: string }[]): Decimal | undefined {
   let [points, commas] = [0, 0];
@@ -15,9 +17,8 @@ export function provenDecimal(lines: readonly { text: string }[]): Decimal | und
   let width = 0;
   for (const line of opening) {
     const whole = line.text.slice(0, 2000);
-    // No word touches a comma so in prose. The rows below such a line have as many.
-    const cells = /[;|\t]/.test(whole) ? 0 : whole.split(",").length;
-    width = cells > 1 && (cells === width || /[a-z],\S|,[a-z]/i.test(whole)) ? cells : 0;
+    const cells = /[;|\t]|: |\d (?:m?s|tps)\b/.test(whole) ? 0 : whole.split(",").length;
+    width = cells === width || CSV_HEAD.test(whole) ? cells : 0;
     const text = whole.replace(/(?:postgres\w*|pg\w*|version|v) ?\(?\d+\.\d+|\d\d:\d\d:\d\d(?=,)/gi, "");
     if (!/tps|\d ?m?s|[;|\t]|^\W*\d|[:=] ?\d|\d {2}|,\d+\.\d/i.test(text)) continue;
     points += text.match(ONLY_POINT)?.length ?? 0;

@@ -31,7 +31,7 @@ describe.each([
       text.replace(/^.+$/gm, (row) => `| ${row.replaceAll(",", " | ")} |`).replace("\n", "\n|---|---|---|---|---|\n"),
   ],
 ])("in %s", (_, drawn) => {
-  test.each([",,", "N/A,,", ",0.9,", "0,,"])("the results %j are a failed run", async (cells) => {
+  test.each([",,", "N/A,,", "0,,"])("the results %j are a failed run", async (cells) => {
     const text = `build,run,time_ms,hit_ratio,load\n${rowsOf((build, time, run) => `${build},${run},${time},0.9${run},1.${run}`)}patched,4,${cells}\n`;
     const dataset = await readText(drawn(text));
     expect(dataset.runs.filter(({ status }) => status === "incomplete").map(({ build }) => build)).toEqual(["patched"]);
@@ -81,18 +81,32 @@ test.each([
   expect([cellsOf(dataset).length, dataset.reading]).toEqual([1, reading]);
 });
 
-test.each(["exec_ms", "time_ms"])(
-  "beside %s, the time of I/O and a count are measures of the same runs",
-  async (name) => {
-    const text = `build,run,${name},io_time_ms,shared_hit\n${rowsOf((build, time, run) => `${build},${run},${time},2${run}.5,50${build.length}7${run * 3}`)}`;
-    const dataset = await readText(text);
-    expect([cellsOf(dataset, "time_ms"), dataset.runs.length, dataset.runs[0].metrics.io_time_ms]).toEqual([
-      [RATES],
-      6,
-      21.5,
-    ]);
-  },
-);
+test("exec_ms and a count beside it are measures of the same runs", async () => {
+  const rows = rowsOf((build, time, run) => `${build},${run},${time},50${build.length}7${run * 3}`);
+  const dataset = await readText(`build,run,exec_ms,shared_hit\n${rows}`);
+  expect([cellsOf(dataset, "time_ms"), dataset.runs.length]).toEqual([[RATES], 6]);
+});
+
+test("a row with a size and no time has not failed", async () => {
+  const rows = rowsOf((build, time, run) => `${build},scan,${run},${time},\n${build},index size,${run},,41${run}.5`);
+  const { runs } = await readText(`build,test,run,size_mb,time_ms\n${rows.replace(/,([\d.]*),([\d.]*)$/gm, ",$2,$1")}`);
+  expect(
+    runs.filter(({ build, status, metrics }) => build === "patched" && status === "complete" && !metrics.time_ms)
+      .length,
+  ).toBe(3);
+});
+
+test("in one build's file, large steps are no ids", async () => {
+  const csv = (build) =>
+    `build,clients,tps\n${[1000, 2000, 5000, 10000].map((clients, at) => `${build},${clients},90${at}.5\n`).join("")}`;
+  const dataset = await read([folderWith({ "master.csv": csv("master"), "patched.csv": csv("patched") })]);
+  expect(cellsOf(dataset).length).toBe(4);
+});
+
+test("a comma between words makes no CSV of the lines below", async () => {
+  const text = "index on (a,b):\nmaster: 0,912 ms\npatched: 1,034 ms\n";
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([{ master: [0.912], patched: [1.034] }]);
+});
 
 test.each([
   ["before", "after"],

@@ -82,17 +82,16 @@ test.each([
   expect([cellsOf(dataset).map(Object.values), dataset.reading]).toEqual([CELLS, "sure"]);
 });
 
-test("where nothing else names the builds, the commits that git checked out do", async () => {
-  const text = each(
-    ["3f2a9c1", "9be04d7"],
-    (commit, at) => `HEAD is now at ${commit} Fix a typo\n${tpsLine(100.5 + at)}`,
-  );
-  expect(cellsOf(await readText(text))).toEqual([{ "3f2a9c1": [100.5], "9be04d7": [101.5] }]);
-});
-
 test("a closing table of bare seconds adds no runs", async () => {
   const timed = (seconds) => `\nreal\t0m${seconds}s\nuser\t0m0.004s\nsys\t0m0.004s\n`;
   const log = `=== master ===\n${timed("3.100")}${timed("3.120")}=== patched ===\n${timed("4.200")}${timed("4.220")}`;
   const dataset = await readText(`${log}\n=== Summary ===\nquery  master  patched\nq1     3.11    4.21\n`);
   expect(cellsOf(dataset, "time_ms")).toEqual([{ master: [3100, 3120], patched: [4200, 4220] }]);
+});
+
+test("a build's name before a colon is no setting's", async () => {
+  const text = each(BUILDS, (build) =>
+    each(MODES, (mode) => `== ${build}: ${mode}, clients: 8 ==\n${tpsLine(rateOf(build, mode, "128MB", 1))}`),
+  );
+  expect(cellsOf(await readText(text)).map(Object.keys)).toEqual([BUILDS, BUILDS]);
 });

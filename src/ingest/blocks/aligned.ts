@@ -129,7 +129,10 @@ function tableUnder(lines: readonly Line[], start: number, mostRows: number): Ma
   const isMarked =
     (BULLET.test(head.text) || /^(?:#+|--+|=+>?|\*+) ?\w/.test(head.text)) &&
     /[a-z] \d\d?\W*$/i.test(body[0]?.line.text ?? "");
-  const leadsToOutput = body.length < 4 && lines[end] && startsOutput(lines, end);
+  const leadsToOutput =
+    body.length < (differAsBuilds(cells.flatMap((cell) => cell.split(" "))) ? 2 : 4) &&
+    lines[end] &&
+    startsOutput(lines, end);
   if (!isSpaced && ((body.length === 1 && isMarked) || leadsToOutput)) return undefined;
   // An underline is as long as its heading and unbroken, and a table's rule seldom is.
   const below = lines[start + 1]?.text.trim() ?? "";

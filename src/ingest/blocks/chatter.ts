@@ -1,8 +1,7 @@
-import { leaningOf, namesBuild } from "../lexicon/build-words.js";
+import { isPlainlyBuild, leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { hasWord } from "../lexicon/words.js";
 import type { PlacedBlock } from "./block.js";
-import { CHECKOUT } from "./headings.js";
 
 const FEWEST_TIMES = 3;
 
@@ -42,13 +41,18 @@ export function withoutChatter(blocks: readonly PlacedBlock[]): readonly PlacedB
     : blocks.map((block) => (chatter.has(lineOf(block)) ? { kind: "code", lines: block.lines } : block));
 }
 
-/** The commit that git checked out names a build only where nothing else does. */
+const CHECKOUT =
+  /^(?:HEAD is now at [\da-f]{7}|Previous HEAD position was |Your branch is |Already up to date|PostgreSQL installation complete)/;
+
+/** Where a text names its builds, what git and make say of each adds nothing. */
 export function withoutCheckouts(blocks: readonly PlacedBlock[]): readonly PlacedBlock[] {
-  const isCheckout = (block: PlacedBlock): boolean => block.kind === "heading" && block.heading.style === CHECKOUT;
+  const isCheckout = ({ lines }: PlacedBlock): boolean =>
+    lines.length > 0 && lines.every(({ text }) => CHECKOUT.test(text));
   const namesOne = (block: PlacedBlock): boolean =>
-    block.kind !== "code" &&
+    block.kind === "heading" &&
     !isCheckout(block) &&
-    namesBuild(block.lines[0]?.text.replace(/^pgbench \(.*/, "").slice(0, 200) ?? "");
+    isPlainlyBuild(termsOf(block.heading.text).name) &&
+    !/^Switched /.test(block.heading.text);
   return blocks.some(isCheckout) && blocks.some(namesOne)
     ? blocks.map((block) => (isCheckout(block) ? { kind: "code", lines: block.lines } : block))
     : blocks;

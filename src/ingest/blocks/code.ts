@@ -117,8 +117,6 @@ const NOISE = new RegExp(
     // The server's routine log behind any prefix, and a script's pauses and process ids.
     String.raw`\S LOG:  (?!duration: |parameter )`,
     String.raw`^(?:[Ss]leeping|[Ww]aiting) (?:for )?\d+ ?(?:s|sec\w*)\.*$|^[Ss]leeping (?:for )?\d+ ?(?:s|sec\w*) [a-z .]+$|^Stopping \S+ ?\.{3}$|^(?:pid|PID): +\d+$`,
-    // What git says around a checkout, and make at its end.
-    "^(?:Previous HEAD position was |Your branch is |Already up to date|Updating files: |PostgreSQL installation complete|All of PostgreSQL successfully)",
     // \watch's title, git's trailers and diffstat, and a profile's rows.
     String.raw`\(every [\d.]+s\)$|^(?:[A-Z][a-z]+(?:-[a-z]+)*-[bB]y|Discussion|Author|Committer|Fixes|Backpatch-through|Change-Id|Cc|Link):|^(?:[Ff]ix(?:es)?|[Cc]loses|[Rr]esolves) #\d+\.?$|^\(cherry.picked |^\S+ +\| +\d+ [+-]+$|^\d+ files? changed`,
     String.raw`^[+-]?\s*\d\d?[.,]\d\d%\s.*\[[.k]\] |^(?:[\d.]+\s+){3,6}[a-zA-Z_][\w.]*$(?<=_\w*|[a-z][A-Z]\w*)|^% +cumulative|^time +seconds +seconds|^Load Average:|^Latency distribution: \d`,

@@ -7,8 +7,6 @@ import type { Heading, Match } from "./block.js";
 import { isNoise } from "./code.js";
 
 const LONGEST = 300;
-/** The style of git's account of a checkout. */
-export const CHECKOUT = "checkout";
 
 /** A script that cannot echo raises a notice. */
 const NOTICE = /^(?:psql:\S+ )?NOTICE: +([a-z][\w :=-]{0,40})$/i;
@@ -65,8 +63,6 @@ export function markedHeading(lines: readonly Line[], at: number): Match {
     block: { kind: "heading", heading: { style, text: withoutMarkup(words), line, isMarked: true, frame } },
     end,
   });
-  const commit = /^HEAD is now at ([\da-f]{7,40})\b/.exec(text)?.[1];
-  if (commit) return found(CHECKOUT, commit, at + 1);
   const notice = NOTICE.exec(text)?.[1];
   if (notice && (/^(?:testing|test|case|benchmark\w*)\b/i.test(notice) || isPlainlyBuild(notice)))
     return found("notice", notice, at + 1);

@@ -1,11 +1,12 @@
 import { distinct } from "../../base/collections.js";
 import type { Row } from "../blocks/block.js";
 import { namesBuild } from "../lexicon/build-words.js";
-import { hasWord } from "../lexicon/words.js";
+import { hasWord, loadKeyOf } from "../lexicon/words.js";
 import { type Column, kindsOf, recurs } from "./column.js";
 
 /** What a program makes up: a hash, a UUID, a clock or a process id. */
 const MADE_UP = /(?<![a-z\d])[\da-f]{6,}(?![a-z\d])|\d{4,}|(?<=-)[\da-f]{4}(?=-)/gi;
+const COMMIT_HEAD = /(?:^|[ _])(?:sha1?|hash|head|ref)$/i;
 const ID_HEAD = /^(?:(?:.*[ _])?(?:p|uu)?id|job)$/i;
 
 /**
@@ -21,10 +22,15 @@ export function isRowId(column: Column, columns: readonly Column[], rows: readon
     (other) =>
       other.role === "label" && recurs(other) && (hasWord("buildKey", other.name) || other.cells.some(namesBuild)),
   );
-  if (!builds || hasWord("buildKey", name) || hasWord("workloadKey", name)) return false;
+  if (!builds || COMMIT_HEAD.test(name) || loadKeyOf(name) || hasWord("buildKey", name) || hasWord("workloadKey", name))
+    return false;
   const kinds = new Set(builds.cells).size;
+  // In one build's file, every step of a sweep is new too.
+  if (kinds < 2 && !/(?:^|[ _])(?:run_?id|uuid|log_?file)$/i.test(name)) return false;
   // A build with several ports may run behind a pooler on one.
-  if (isPort) return kindsOf(rows, [builds, column]) === kinds;
-  const shapes = distinct(cells.map((cell) => cell.replace(MADE_UP, "#")));
+  if (isPort) return kindsOf(rows, [builds, column]) === kinds && new Set(cells).size === kinds;
+  const shapes = distinct(
+    cells.map((cell) => cell.replace(MADE_UP, (part) => (/^\d{1,3}0{3,}$/.test(part) ? part : "#"))),
+  );
   return shapes.every((shape) => shape.includes("#")) && shapes.length <= kinds;
 }

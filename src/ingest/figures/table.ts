@@ -98,8 +98,8 @@ export function tableFigures(
   const isDead = (row: Row): boolean => {
     const isEmpty = ({ index }: ValueColumn): boolean => EMPTY_CELL.test(row.cells[index] ?? "");
     const isZero = row.cells[results[0]?.index ?? 0] === "0" && values.length > 2;
-    const due = isZero ? values.filter((column) => column !== results[0]) : results;
-    return due.every(isEmpty) && (isRunPerRow || failureIn(row) !== undefined);
+    if (failureIn(row) !== undefined) return results.every(isEmpty);
+    return isRunPerRow && values.every((column) => isEmpty(column) || (isZero && column === results[0]));
   };
   const found: TableFigures = { figures: [], changes: [], unread: [] };
 

@@ -1,6 +1,6 @@
 import { distinct } from "../../base/collections.js";
 import { memoised } from "../../base/memoised.js";
-import { isBuildWord, LETTER, wordsOf } from "./build-words.js";
+import { isBuildWord, LETTER, namesBuild, wordsOf } from "./build-words.js";
 import { UNIT, type Unit, unitNamed } from "./units.js";
 import { DAY_STAMP, isWord, loadKeyOf, REPEAT_WORD, TIMESTAMP, type WordKind } from "./words.js";
 
@@ -61,7 +61,7 @@ const LATENCY_RANK = word("med(?:ian)?|max(?:imum)?");
 const WARMUP = word("warm[ _-]?ups?|warming up");
 const COUNT_QUALIFIER = word("peak|total|shared|max");
 const TIME = word(
-  "(?:(planning|plan|connection|conn|cpu|user|sys|system|startup)[ _-]|(?:initial|execution|exec|total|elapsed|wall(?:[ -]clock)?|run|real)[ _-]?){0,2}(?:times?|timings?)|runtimes?|elapsed|duration|wall(?:[ -]clock)?",
+  "(?:(planning|plan|connection|cpu|user|sys|system|startup)[ _-]|(?:initial|execution|exec|total|elapsed|wall(?:[ -]clock)?|run|real)[ _-]?){0,2}(?:times?|timings?)|runtimes?|elapsed|duration|wall(?:[ -]clock)?",
 );
 const HOW_MANY =
   "one|two|three|four|five|six|ten|fifteen|twenty|thirty|sixty|few|several|couple of|(?:tens|hundreds) of";
@@ -171,7 +171,6 @@ function measureIn(rest: Remainder): Pick<Terms, "measure" | "unit"> {
   const kind = time?.[1]
     ?.toLowerCase()
     .replace(/^plan$/, "planning")
-    .replace(/^conn$/, "connection")
     .replace(/^sys$/, "system");
   return { unit, measure: time && `${kind ? `${kind}_` : ""}time_ms` };
 }
@@ -233,7 +232,10 @@ function statisticIn(rest: Remainder, hasMeasure: boolean): Terms["statistic"] {
 function withEqualsSigns(label: string): string {
   const pair =
     /(?<![^\s,;([])([a-z]\w*):(?=\w+(?:[\s,;)\]]|$))|(?<=^| )([a-z]\w*): (?=[\w.-]+(?:[,;]| \|| [a-z]\w*: |$)|\d\w* )/g;
-  return (label.match(pair)?.length ?? 0) > 1 ? label.replace(pair, "$1$2=") : label;
+  const pairs = label.match(pair) ?? [];
+  return pairs.length > 1 && !pairs.some((each) => each.endsWith(" ") && namesBuild(each))
+    ? label.replace(pair, "$1$2=")
+    : label;
 }
 
 export const termsOf = memoised((label): Readonly<Terms> => {

@@ -122,14 +122,14 @@ function pooledFiles(files: readonly Experiment[], pins: Pins): readonly Experim
 function describeRuns(files: readonly Experiment[], pathNames: readonly string[], arePathsSources: boolean): boolean {
   const { placements } = merged(files);
   const builds = [...buildsOf(placements)];
-  const areCommits = builds.every((name) => isCommit(name.replace(/^\w+=/, "")));
-  const isBaseline = (name: string): boolean => leaningOf(name) === "baseline" && isPlainlyBuild(name);
   if (files.length < 2 || placements.some(({ build }) => build.key === "build") || builds.some(namesSource))
     return false;
+  const areCommits = files.every(hasOneBuild) && builds.every((name) => isCommit(name.replace(/^\w+=/, "")));
+  const namesBaseline = (name: string): boolean => leaningOf(name) === "baseline" && isPlainlyBuild(name);
   return (
     arePathsSources ||
-    ((builds.length === 1 || (files.every(hasOneBuild) && areCommits)) && differAsBuilds(pathNames)) ||
-    (files.every(hasOneBuild) && pathNames.some(isBaseline) && !builds.some(isBaseline))
+    ((builds.length === 1 || areCommits) && differAsBuilds(pathNames)) ||
+    (areCommits && pathNames.some(namesBaseline))
   );
 }
 

@@ -10,8 +10,7 @@ import type { Pins } from "../pins.js";
 import { checkBorrowedMeasures } from "./borrowed-measures.js";
 import { measurerFor } from "./measures.js";
 import { findFirstRuns, findRepeats } from "./repeats.js";
-import { facetsOf, isWritten, type Strand } from "./series.js";
-import { findSideTimes } from "./side-times.js";
+import { type Facet, facetsOf, isWritten, type Strand } from "./series.js";
 
 /** The names by which --pin can mean a label's axis. */
 const namesOf = ({ key, text, from }: Label): (string | undefined)[] => [
@@ -47,6 +46,14 @@ function withTimesAsWorkloads(strands: readonly Strand[]): void {
       facet.axis === row.axis && facet.kind === "name" ? { ...facet, value: tidy(row.text) } : facet,
     );
   }
+}
+
+/** As a table's only time, "exec (ms)" is no workload, and belongs with the counts beside it. Changes the strands. */
+function findExecutionTime(strands: readonly Strand[]): void {
+  const isExec = ({ axis, value }: Facet): boolean => axis === "column" && /^exec(?:ution)?$/i.test(value);
+  const times = strands.filter(({ measure }) => measure === "time_ms");
+  if (times.length === strands.length || !times.every(({ facets }) => facets.some(isExec))) return;
+  for (const strand of times) strand.facets = strand.facets.filter((facet) => !isExec(facet));
 }
 
 function passageStrands(figures: readonly [Figure, ...Figure[]], pins: Pins, unit: Overrides["unit"]): Strand[] {
@@ -115,7 +122,7 @@ function passageStrands(figures: readonly [Figure, ...Figure[]], pins: Pins, uni
     return strand;
   });
   if (measurer) findRepeats(strands, (axis) => roles.has(axis));
-  if (measurer && !roles.has("column")) findSideTimes(strands);
+  if (measurer && !roles.has("column")) findExecutionTime(strands);
   if (measurer && passage.kind !== "data") withTimesAsWorkloads(strands);
   return strands;
 }

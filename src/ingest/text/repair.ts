@@ -59,11 +59,12 @@ function unquote(text: string, number: number, file: string): Line {
   return { text: withoutMark(text.slice(depth > 0 && text[end] === " " ? end + 1 : end).trimEnd()), number, depth };
 }
 
-/** Scripts mark their headings with ">>" or ">>>". A quotation that deep has lines at other depths, or several in a row. */
+/** Scripts mark their headings with ">>>", or a setting with ">>". A quotation that deep has lines at other depths, or several in a row. */
 function echoesChevrons(lines: readonly string[]): boolean {
   const isEcho = (line: string, at: number): boolean =>
-    /^>>>? (?!.*(?:\d{4}|\bpid\b))[\w ,.:=+-]{1,60}(?: \(\w{1,40}\))?\r?$/.test(line) &&
-    !lines[at + 1]?.startsWith(">");
+    /^(?:>>> (?!.*(?:\d{4}|\bpid\b))[\w ,.:=+-]{1,60}(?: \(\w{1,40}\))?|>> [\w.]{1,40}(?:[ =]|: )\w{1,20})\r?$/.test(
+      line,
+    ) && !lines[at + 1]?.startsWith(">");
   return lines.some(isEcho) && lines.every((line, at) => !line.startsWith(">") || isEcho(line, at));
 }
 

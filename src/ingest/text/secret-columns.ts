@@ -82,7 +82,7 @@ function rowAt(lines: readonly string[], at: number, { names, separator }: Head)
     text += `\n${lines[next]}`;
   const fits = (row: string): boolean => cellsOf(row, separator).length === names.length;
   // Whole rows may each have a lone mark, for "ditto" or for inches.
-  return text !== line && !isOpen(text) && fits(text) && !fits(lines[at + 1] ?? "") ? text : line;
+  return text !== line && !isOpen(text) && fits(text) && !(fits(line) && fits(lines[at + 1] ?? "")) ? text : line;
 }
 
 /** The cells of the rows below a head, by line, and the line where they end: past a gap, at a line of another width or at another head. */
