@@ -1,6 +1,6 @@
 // The wide files that a benchmark's harness writes, with its ids, clocks and failed rows.
 import { describe, expect, test } from "vitest";
-import { compare, gate, read, readText } from "../../src/index.js";
+import { compare, gate, read, readText, render } from "../../src/index.js";
 import { folderWith } from "../support/files.js";
 import { cellsIn, cellsOf } from "../support/runs.js";
 
@@ -114,4 +114,20 @@ test.each([
 ])("psql's count of rows does not hide a table of %s and %s", async (...builds) => {
   const text = `TPS:\n\n build  | run1  | run2\n--------+-------+-------\n ${builds[0]} | 900.5 | 901.5\n ${builds[1]} | 630.5 | 631.5\n(2 rows)\n`;
   expect(await cellsIn(text)).toEqual([{ [builds[0]]: [900.5, 901.5], [builds[1]]: [630.5, 631.5] }]);
+});
+
+const DATED = `started_at,version,build,tps\n${rowsOf((build, rate, run) => `2025-03-01 1${build.length}:0${run}:07,18devel,${build},${rate}`)}`;
+
+test.each(["NaN", ""])("a first row whose result is %j is a failed run, and no second head", async (cell) => {
+  const { runs } = await readText(DATED.replace("900.5", cell));
+  expect(runs.map(({ status }) => status)).toEqual(["incomplete", ...Array(5).fill("complete")]);
+});
+
+test("a closing total makes no workloads of the dates above it", async () => {
+  expect(await cellsIn(`${DATED}Total,,,4599\n`)).toEqual([RATES]);
+});
+
+test("the CSV that pgverdict writes reads back as the same runs", async () => {
+  const csv = await render(compare(await readText(DATED)), { format: "csv" });
+  expect(await cellsIn(csv)).toEqual([RATES]);
 });

@@ -104,3 +104,14 @@ export function isSweepHead([corner = "", ...steps]: readonly string[], labelsBe
     (differAsBuilds(labelsBelow) || (namesBuild(first) && (namesBuild(second) || (isSetting && rise))))
   );
 }
+
+/** A build's row with a failure, or nothing, where its speed is due. It has no figure, and is no second head. */
+export function isDeadRow(cells: readonly string[], names: readonly string[]): boolean {
+  const lacksSpeed = (cell: string, at: number): boolean =>
+    namesSpeed(termsOf(names[at] ?? "")) && (FAILED_CELL.test(cell) || EMPTY_CELL.test(cell));
+  return (
+    cells.length === names.length &&
+    cells.some(lacksSpeed) &&
+    cells.some((cell, at) => namesBuild(cell) && hasWord("buildKey", names[at] ?? ""))
+  );
+}

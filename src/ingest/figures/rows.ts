@@ -130,7 +130,9 @@ function withoutMarginStatistics(body: readonly Row[]): readonly Row[] {
 
 /** A written table's rows, with their shorthand spelled out. */
 export function rowsOf({ body, names = [], isData }: Grid): Row[] {
-  if (isData) return body;
+  const [label = "", second] = body.at(-1)?.cells ?? [];
+  // A spreadsheet's last row of sums would make labels of the dates or ids above it.
+  if (isData) return /^(?:grand )?total$/i.test(label) && second === "" && body.length > 3 ? body.slice(0, -1) : body;
   const [corner = ""] = names;
   const rows = withoutLoadRows(identifies(termsOf(corner)) ? body : withPercentileRows(body), corner);
   return withoutRatioRows(withoutMarginStatistics(rows)).flatMap((row) => byLoad(row, names));

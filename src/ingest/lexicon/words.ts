@@ -37,7 +37,7 @@ const WORDS = {
   workloadKey: `machine host instance workload test benchmark scenario script query qnum qid size case operation op type dataset
     data rows statement tables length width partitions workers standbys replicas subscribers indexes columns level depth parallel step phase function platform`,
   remark:
-    "note notes comment comments remark remarks description verdict rank file filename log date timestamp started when ts pid",
+    "note notes comment comments remark remarks description verdict rank file filename line log date timestamp started when ts pid",
   /** Times that are set. */
   pause: "delay sleep timeout think naptime",
   /** They label a figure that is hoped for or set, and was not measured. */
