@@ -177,6 +177,7 @@ test.each([
   ["a measure's name below a gap", "build,db_pass,metric,value\nmaster,hunter,tps,1.5\n\npatched,hunter,tps,1.6\n"],
   ["an escaped bar", "| build | db_pass | run | tps |\n|---|---|---|---|\n| master | x\\|hunter | 1 | 1.5 |\n"],
   ["a second line that looks like a row", 'build,db_pass,note,tps\nmaster,hunter,"a\nx,y,z",1.5\n'],
+  ["hyperfine's prefix", "command,mean,parameter_password\npsql,1.5,hunter\n"],
   ["ditto marks", 'build,host,db_pass,tps\nmaster,",hunter,1.5\npatched,",hunter,1.6\n'],
   ["a leading hash", "db_pass,build,tps\n#hunter,master,1.5\n#hunter,master,1.6\n"],
   ["a quotation mark", 'build,db_pass,tps,note\nmaster,hunter"x,1.5,"ok"\n'],

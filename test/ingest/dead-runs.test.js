@@ -278,7 +278,7 @@ test("perf that watched the system until it was interrupted has not failed", asy
 });
 
 test("a test of HammerDB that starts and gives no result has failed", async () => {
-  const start = "Vuser 1:Beginning rampup time of 2 minutes\n";
+  const start = "Vuser 1:RUNNING\nVuser 1:Beginning rampup time of 2 minutes\n";
   const whole = `${start}Vuser 1:TEST RESULT : System achieved 133646 NOPM from 307385 PostgreSQL TPM\n`;
   expect(statusesOf(await readText(`patched:\n${whole}${whole}${start}`), "patched")).toEqual(ONE_DEAD);
 });

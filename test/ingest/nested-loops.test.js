@@ -95,3 +95,12 @@ test("a build's name before a colon is no setting's", async () => {
   );
   expect(cellsOf(await readText(text)).map(Object.keys)).toEqual([BUILDS, BUILDS]);
 });
+
+test("two commits under one build's banner are not pooled", async () => {
+  const runs = (commit, tps) => `HEAD is now at ${commit} Fix a typo\n${tpsLine(tps)}${tpsLine(tps + 1)}`;
+  const text = `=== master ===\n${tpsLine(700.5)}=== patched ===\n${runs("3f2a9c1", 748.5)}${runs("9be04d7", 950.5)}`;
+  expect(cellsOf(await readText(text)).flatMap(({ patched }) => (patched ? [patched] : []))).toEqual([
+    [748.5, 749.5],
+    [950.5, 951.5],
+  ]);
+});

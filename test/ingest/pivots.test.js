@@ -83,3 +83,14 @@ test("hyperfine's CSV may have parameters", async () => {
   const text = `command,mean,stddev,median,user,system,min,max,parameter_branch\n${row("master", 1.303)}${row("patched", 1.806)}`;
   expect(await cellsIn(text, {}, "time_ms")).toEqual([{ "branch=master": [1303], "branch=patched": [1806] }]);
 });
+
+test("programs in the folders of builds are the builds, and a parameter is not", async () => {
+  const rows = ["master", "patched"].flatMap((build, at) =>
+    [2, 4].map((jobs) => `/opt/${build}/bin/pg_dump -j ${jobs},${jobs}.${at},0.011,1.3,0.02,0.01,1.2,1.9,${jobs}\n`),
+  );
+  const text = `command,mean,stddev,median,user,system,min,max,parameter_jobs\n${rows.join("")}`;
+  expect((await cellsIn(text, {}, "time_ms")).map(Object.values)).toEqual([
+    [[2000], [2100]],
+    [[4000], [4100]],
+  ]);
+});

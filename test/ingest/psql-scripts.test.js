@@ -18,7 +18,7 @@ test.each([
   ["a notice", (name) => `psql:bench.sql:7: NOTICE:  testing ${name}\n`],
   ["a query's answer", (name) => ` test \n------\n ${name}\n(1 row)\n\n`],
   ["a connection", (name) => `You are now connected to database "${name}" as user "me".\n`],
-  ["a comment at the prompt", (name) => `postgres=# -- ${name}\n`],
+  ["a comment at the prompt", (name) => `postgres=# -- Q${name === "small" ? 1 : 2}\n`],
 ])("%s tells workloads apart", async (_, labelOf) => {
   const dataset = await perBuild((level) => labelOf("small") + timings(level) + labelOf("large") + timings(level + 50));
   expect(cellsOf(dataset, "time_ms")).toEqual([cellAt(0), cellAt(50)]);
@@ -36,6 +36,7 @@ const EXPLAIN = "postgres=# explain analyze select * from t;\n";
 test.each([
   ["ERROR:  stack depth limit exceeded\n", true],
   ["ERROR:  canceling statement due to statement timeout\nTime: 5000.112 ms (00:05.000)\n", true],
+  ["ERROR:  canceling statement due to user request\nTime: 5000.112 ms (00:05.000)\n", false],
   ['ERROR:  relation "t" does not exist\n', false],
 ])("an EXPLAIN that ends in %j trips the gate: %s", async (error, isTripped) => {
   const plans = [1, 2, 3].map((run) => `${EXPLAIN} Execution Time: 70${run}.101 ms\n\n`).join("");
@@ -49,8 +50,8 @@ test("two indexes that are made and dropped in turn each have their repeats", as
   const dataset = await perBuild(
     (level) => made("a", level + 0.1) + made("b", level + 50.1) + made("a", level + 1.2) + made("b", level + 51.2),
   );
-  const [first, , second] = cellsOf(dataset, "time_ms");
-  expect([first, second]).toEqual([cellAt(0), cellAt(50)]);
+  const runs = dataset.runs.filter(({ config }) => config.statement.startsWith("create"));
+  expect(cellsOf({ runs }, "time_ms")).toEqual([cellAt(0), cellAt(50)]);
 });
 
 test("a query's narrower banner stands under its build's", async () => {
@@ -59,3 +60,11 @@ test("a query's narrower banner stands under its build's", async () => {
   const dataset = await readText(Object.entries(LEVELS).map(part).join(""));
   expect(cellsOf(dataset, "time_ms").slice(1)).toEqual([cellAt(0), cellAt(50)]);
 });
+
+test.each(["postgres=# -- a few more\n", "NOTICE:  Test 1 done\n", "NOTICE:  after: 9024\n"])(
+  "%j parts no repeats",
+  async (line) => {
+    const dataset = await perBuild((level) => timings(level).replace("\n", `\n${line}`));
+    expect(cellsOf(dataset, "time_ms")).toEqual([cellAt(0)]);
+  },
+);

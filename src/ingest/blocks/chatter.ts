@@ -1,3 +1,4 @@
+import { distinct, groupsOf, picked } from "../../base/collections.js";
 import { isPlainlyBuild, leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { hasWord } from "../lexicon/words.js";
@@ -44,16 +45,30 @@ export function withoutChatter(blocks: readonly PlacedBlock[]): readonly PlacedB
 const CHECKOUT =
   /^(?:HEAD is now at [\da-f]{7}|Previous HEAD position was |Your branch is |Already up to date|PostgreSQL installation complete)/;
 
-/** Where a text names its builds, what git and make say of each adds nothing. */
+const isCheckout = ({ lines }: PlacedBlock): boolean =>
+  lines.length > 0 && lines.every(({ text }) => CHECKOUT.test(text));
+
+/** The build that a heading names. git's "Switched to branch" is no heading of the script's. */
+function buildOf(block: PlacedBlock): string | undefined {
+  const name = block.kind === "heading" && !isCheckout(block) ? termsOf(block.heading.text).name : "";
+  return isPlainlyBuild(name) && !name.startsWith("Switched ") ? name : undefined;
+}
+
+/** Where a heading beside each checkout names its build, and each build has one commit, git's and make's words add nothing. */
 export function withoutCheckouts(blocks: readonly PlacedBlock[]): readonly PlacedBlock[] {
-  const isCheckout = ({ lines }: PlacedBlock): boolean =>
-    lines.length > 0 && lines.every(({ text }) => CHECKOUT.test(text));
-  const namesOne = (block: PlacedBlock): boolean =>
-    block.kind === "heading" &&
-    !isCheckout(block) &&
-    isPlainlyBuild(termsOf(block.heading.text).name) &&
-    !/^Switched /.test(block.heading.text);
-  return blocks.some(isCheckout) && blocks.some(namesOne)
-    ? blocks.map((block) => (isCheckout(block) ? { kind: "code", lines: block.lines } : block))
-    : blocks;
+  if (!blocks.some(isCheckout)) return blocks;
+  let outputs = 0;
+  const gaps = groupsOf(blocks, ({ kind }) => (outputs += Number(kind === "output")))
+    .filter((gap) => gap.some(isCheckout))
+    .map((gap) => ({
+      build: picked(gap, buildOf).at(-1),
+      commit: picked(
+        gap.flatMap(({ lines }) => lines),
+        ({ text }) => /^HEAD is now at (\w+)/.exec(text)?.[1],
+      ).at(-1),
+    }));
+  const areNamed = groupsOf(gaps, ({ build }) => build).every(
+    (own) => own[0].build && distinct(picked(own, ({ commit }) => commit)).length < 2,
+  );
+  return areNamed ? blocks.map((block) => (isCheckout(block) ? { kind: "code", lines: block.lines } : block)) : blocks;
 }

@@ -37,6 +37,9 @@ function isHeading(text: string): boolean {
     : /^\s*with [^_(,]*$/i.test(text) && !/\bas\b/i.test(text) && namesBuild(text);
 }
 
+/** At the prompt, any other comment only thinks aloud. */
+const LABELLING_COMMENT = /^-- ?(warm[ -]?up|q(?:uery)? ?\d{1,2}|master|(?:un)?patched):?$/i;
+
 const LONGEST_STATEMENT = 80;
 
 /** Where a statement's body in dollar quotes closes. It has semicolons and empty lines of its own. */
@@ -56,9 +59,9 @@ export function statement(lines: readonly Line[], start: number): Match {
   const prompt = /=[*!]?[#>$]/.test(first) ? SQL_PROMPT.exec(first)?.[0] : undefined;
   if (prompt === undefined && (!STARTS_SQL.test(first) || IS_COMMAND_TAG.test(first.trim()) || isHeading(first)))
     return undefined;
-  const remark = prompt && /^-- ?([a-z].{0,60})$/i.exec(first.slice(prompt.length))?.[1];
-  if (remark && !readsAsSentence(remark)) {
-    const heading = { style: "--", text: remark, line: lines[start]?.number ?? 0, isMarked: true };
+  const remark = prompt && LABELLING_COMMENT.exec(first.slice(prompt.length))?.[1];
+  if (remark) {
+    const heading = { style: "prompt", text: remark, line: lines[start]?.number ?? 0, isMarked: true };
     return { block: { kind: "heading", heading }, end: start + 1 };
   }
   const script = scriptName(/^\\i(?:r|nclude)? +(\S+)$/.exec(first.slice(prompt?.length))?.[1]);
@@ -213,7 +216,7 @@ const TUNED =
 
 /** The answer to SHOW, to version() or to "select 'int' as test". */
 function shownIn(key: string, answer: string): { key: string; value: string } | undefined {
-  const isLabel = TUNED.test(key) || /^(?:test|case|scenario|workload)$/.test(key);
+  const isLabel = TUNED.test(key) || (/^(?:test|case|scenario|workload)$/.test(key) && /^[a-z]\w/i.test(answer));
   const value =
     key === "version" ? /^PostgreSQL \d[\w.]*/.exec(answer)?.[0] : isLabel && /^\w{1,20}$/.exec(answer)?.[0];
   return value ? { key, value } : undefined;

@@ -72,24 +72,26 @@ export function withFatalMessages(blocks: readonly PlacedBlock[], tool: string):
 }
 
 /** An error that is the typist's. */
-const SLIP = /does not exist|syntax error|already exists/;
+const SLIP = /does not exist|already exists|user request|transaction is aborted/;
 
-/** A statement that gives a result elsewhere has failed where an error answers it. psql times a failure, but EXPLAIN does not. */
+/** A statement that has given its last result fails where an error answers it. psql times a failure, but EXPLAIN does not. */
 export function withFailedStatements(blocks: readonly PlacedBlock[]): readonly PlacedBlock[] {
   const textAbove = (at: number): string | undefined => {
     const above = blocks[at - 1];
     return above?.kind === "statement" ? above.text : undefined;
   };
-  const tools = new Map(
+  const lastResults = new Map(
     picked(blocks.entries(), ([at, block]) =>
-      block.kind === "output" && textAbove(at) ? ([textAbove(at), block.runs[0]?.run.tool] as const) : undefined,
+      block.kind === "output" && textAbove(at)
+        ? ([textAbove(at), { at, tool: block.runs[0]?.run.tool }] as const)
+        : undefined,
     ),
   );
   return blocks.map((block, at) => {
-    const [tool, [line]] = [tools.get(textAbove(at)), block.lines];
+    const [last, [line]] = [lastResults.get(textAbove(at)), block.lines];
     const isError = block.kind === "code" && line && tells(line, /ERROR: /) && !SLIP.test(line.text);
-    return tool && isError && !isIncomplete(blocks[at + 1])
-      ? failedOutput(tool, line, `line ${line.number} tells of an error`)
+    return last?.tool && last.at < at && isError && !isIncomplete(blocks[at + 1])
+      ? failedOutput(last.tool, line, `line ${line.number} tells of an error`)
       : block;
   });
 }

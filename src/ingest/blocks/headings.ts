@@ -1,4 +1,4 @@
-import { isPlainlyBuild, namesBuild } from "../lexicon/build-words.js";
+import { namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { hasWord, readsAsSentence } from "../lexicon/words.js";
 import { isRule, type Line } from "../text/line.js";
@@ -9,7 +9,7 @@ import { isNoise } from "./code.js";
 const LONGEST = 300;
 
 /** A script that cannot echo raises a notice. */
-const NOTICE = /^(?:psql:\S+ )?NOTICE: +([a-z][\w :=-]{0,40})$/i;
+const NOTICE = /^(?:psql:\S+ )?NOTICE: +((?:testing|benchmarking) [a-z][\w=-]{0,40}|master|(?:un)?patched)$/i;
 
 const wordCount = (text: string): number => text.split(/\s+/).length;
 
@@ -64,8 +64,7 @@ export function markedHeading(lines: readonly Line[], at: number): Match {
     end,
   });
   const notice = NOTICE.exec(text)?.[1];
-  if (notice && (/^(?:testing|test|case|benchmark\w*)\b/i.test(notice) || isPlainlyBuild(notice)))
-    return found("notice", notice, at + 1);
+  if (notice) return found("notice", notice, at + 1);
   // Some authors name each machine in a comment of three lines.
   const inComment = text === "/*" && lines[at + 2]?.text.trim() === "*/" ? lines[at + 1]?.text : undefined;
   if (inComment && hasWord("machine", inComment.slice(0, LONGEST)))

@@ -74,8 +74,9 @@ function recordsOf(value: unknown): Entry[][] {
   if (!list || entries.length > MOST_FIELDS) return [entries];
   const shared = entries.filter((entry) => entry !== list);
   const [key, items] = list as [string, unknown[]];
+  const areRuns = isSpeedField(key) && !shared.some(([name]) => isSpeedField(name));
   return items.map((each): Entry[] =>
-    isObject(each) ? [...shared, ...Object.entries(each)] : isSpeedField(key) ? [...shared, [key, each]] : [],
+    isObject(each) ? [...shared, ...Object.entries(each)] : areRuns ? [...shared, [key, each]] : [],
   );
 }
 

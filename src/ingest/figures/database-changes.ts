@@ -32,8 +32,7 @@ export class DatabaseChanges {
 
   sectionFor(fresh: Section, statement: string, open: Section): Section {
     const former = this.opened.get(statement);
-    const isUndoing = UNDOES.test(open.whole ?? "") || (UNDOES.test(statement) && MAKES_INDEX.test(open.whole ?? ""));
-    if (former && (former.after === open || isUndoing)) return former.section;
+    if (former && (former.after === open || UNDOES.test(open.whole ?? ""))) return former.section;
     this.opened.set(statement, { section: fresh, after: open });
     return fresh;
   }

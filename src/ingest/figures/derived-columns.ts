@@ -23,7 +23,8 @@ export function isSpreadOf(name: string, names: readonly string[]): boolean {
 /** Beside "master" and "alice", "alice_pct" is that build's change. So is "patched/master" beside those two. */
 export function isChangeOf(name: string, names: readonly string[]): boolean {
   const sides = name.split(/ ?\/ ?/);
-  if (sides.length === 2 && sides.every((side) => namesBuild(side) && names.includes(side))) return true;
+  if (sides.length === 2 && sides.every((side) => namesBuild(side) && names.includes(side)))
+    return !names.includes(sides.toReversed().join("/"));
   const owner = /^(.+)[ _](?:pct|percent|ratio|diff|speedup)$/i.exec(name)?.[1];
   return owner !== undefined && names.includes(owner) && !termsOf(owner).counted && names.some(namesBuild);
 }

@@ -17,10 +17,15 @@ function testAbove(lines: readonly Line[], at: number): string[] {
   return own;
 }
 
-/** Whether the test that starts at a line gives its result before the next starts. */
-function endsInResult(lines: readonly Line[], at: number): boolean {
-  const end = endOf(lines, at + 1, (text) => !text.includes("System achieved") && !STARTS.test(text));
-  return lines[end]?.text.includes("System achieved") ?? false;
+/** How far above a test's start the result of the one before is looked for. */
+const REACH = 500;
+
+/** Whether a log's later test starts at a line, and gives no result before the next starts. */
+function lacksResult(lines: readonly Line[], at: number): boolean {
+  const isResult = (text = ""): boolean => text.includes("System achieved");
+  if (lines[at - 1]?.text !== "Vuser 1:RUNNING") return false;
+  const end = endOf(lines, at + 1, (text) => !isResult(text) && !STARTS.test(text));
+  return !isResult(lines[end]?.text) && lines.slice(Math.max(0, at - REACH), at).some(({ text }) => isResult(text));
 }
 
 /** HammerDB's TPROC-C: one result line is one run. TPM counts all the server's commits, so NOPM comes first. */
@@ -30,7 +35,7 @@ export const hammerdb: Format = {
   read(lines, at) {
     const line = lines[at] as Line;
     const [, before, nopm, tpm] = (line.text.includes("System achieved") && RESULT.exec(line.text)) || [];
-    if (STARTS.test(line.text) && !endsInResult(lines, at))
+    if (STARTS.test(line.text) && lacksResult(lines, at))
       return { runs: [toolRun("hammerdb", [line], { metrics: {}, failure: "it has no result" })], end: at + 1 };
     if (nopm === undefined)
       return CHATTER.test(line.text) || FAILED.test(line.text) || USERS.test(line.text.slice(0, 100))

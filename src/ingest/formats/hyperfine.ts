@@ -20,10 +20,17 @@ function printedLabelsOf(name: string, line: number): Label[] {
   return [...labelsOf(command, line), ...keyedLabels(values, "setting", "parameter", line)];
 }
 
+/** A value is no part of a longer number, as the 1 of "pg16" is. */
+function withPlaceholder(command: string, value: string, key: string): string {
+  return command.replaceAll(value, (_, at: number) =>
+    /^\d+$/.test(value) && /\d/.test(command.charAt(at - 1) + command.charAt(at + value.length)) ? value : `{${key}}`,
+  );
+}
+
 /** With its parameters taken out, an exported command is what the runs share. */
 function exportedLabels(command: string, parameters: Record<string, string>, line: number): Label[] {
   const template = Object.entries(parameters).reduce(
-    (text, [key, each]) => (each ? text.replaceAll(each, `{${key}}`) : text),
+    (text, [key, each]) => (each ? withPlaceholder(text, each, key) : text),
     command,
   );
   return [...labelsOf(template, line), ...keyedLabels(parameters, "setting", "parameter", line)];

@@ -108,7 +108,9 @@ export const psql: Format = {
     // Where the results are another tool's, as plans are, psql times only the failures.
     const isAlone = !runs.some(({ tool, status }) => tool === "psql" && status === "complete");
     const isFatal = ({ details }: Run): boolean =>
-      isAlone && FATAL_TO_STATEMENT.test(details.incompleteBecause?.replace(/^.*?:/, "ERROR:") ?? "");
+      isAlone &&
+      !details.incompleteBecause?.includes("user request") &&
+      FATAL_TO_STATEMENT.test(details.incompleteBecause?.replace(/^.*?:/, "ERROR:") ?? "");
     const kept = runs.filter(
       (run) => run.status === "complete" || !isSlip(run.cell) || !working.has(run.build) || isFatal(run),
     );

@@ -102,6 +102,10 @@ export function tidy(text: string): string {
     .replace(/(?<=\S),? (?:results?|numbers|with|at|and|for|in|of)$/i, "");
 }
 
+/** Behind a number a word is part of a name: "100 rows". Behind a version it may say what was counted: "v2 memory". */
+const FREE_WORD = /(?<![a-z]|\d[km]? ?)[a-z]+(?![a-z\d])/gi;
+const COUNTED_WORD = /(?<![a-z]|\d[km]?|(?<!\b(?:v|pg)[\d.]{0,8})\d[km]? )[a-z]+(?![a-z\d])/gi;
+
 /** A text from which matches are taken out one kind at a time. */
 class Remainder {
   constructor(public text: string) {}
@@ -115,9 +119,9 @@ class Remainder {
   }
 
   takeWords(kind: WordKind): string[] {
-    return this.take(/(?<![a-z]|\d[km]?|(?<!\b(?:v|pg)[\d.]{0,8})\d[km]? )[a-z]+(?![a-z\d])/gi, ([each]) =>
-      isWord(kind, each.toLowerCase()),
-    ).map(([each]) => each.toLowerCase());
+    return this.take(kind === "counted" ? COUNTED_WORD : FREE_WORD, ([each]) => isWord(kind, each.toLowerCase())).map(
+      ([each]) => each.toLowerCase(),
+    );
   }
 }
 
@@ -208,7 +212,7 @@ function statisticIn(rest: Remainder, hasMeasure: boolean): Terms["statistic"] {
         isWord(kind, kind === "counted" && !hasMeasure ? "" : each),
       ) ||
       isBuildWord(each) ||
-      /^(?:standard|dev|coeff\w*|x|versus|v|pg|over|from|\d+)$/.test(each),
+      /^(?:standard|dev|coeff\w*|x|versus|v|over|from|\d+)$/.test(each),
   );
   const has = (kind: WordKind): boolean => words.some((each) => isWord(kind, each));
   if (
@@ -248,7 +252,6 @@ export const termsOf = memoised((label): Readonly<Terms> => {
       .replace(UNIT_OF_TIME, (_, time, slashed, joined) => `${time} (${slashed ?? joined.toLowerCase()})`)
       .replace(FOREIGN_UNIT, (_, milliseconds) => (milliseconds ? " (ms)" : " (s)"))
       .replace(/🥇|🥈|🥉|🏆/g, "")
-      .replace(/\b(?:geometric|harmonic|arithmetic)[ _](?=mean|average)/i, "")
       .replace(SPREAD_BESIDE, "")
       .replace(/(?<=\b[KMG]B)s\b/, "")
       .replace(/(?<=^time|^bytes)\/op\b/i, "")

@@ -56,7 +56,8 @@ export function derivedIn(strands: readonly Strand[]): Strand[] {
   );
   const withRuns = new Set(remarked.size > 0 ? plain.map(sampleOf) : []);
   const standsAlone = (strand: Strand): boolean =>
-    isOwnRow(strand) || (remarked.has(strand) && !withRuns.has(sampleOf(strand)));
+    (isOwnRow(strand) && !(/^geometric$/i.test(termsOf(rowOf(strand)).name) && plain.length > 3)) ||
+    (remarked.has(strand) && !withRuns.has(sampleOf(strand)));
   const measures = new Map(
     groupsOf(plain, ({ measure }) => measure).map((own) => [
       own[0].measure,

@@ -278,7 +278,9 @@ export function weigh(axis: Axis): Weighed {
   };
   const sum = (evidence: readonly Evidence[]): number =>
     total(evidence, ([weight, holds]) => weight * Number(holds(facts)));
-  const words = axis.sample.kind === "hint" && key ? 0 : sum(WORDS);
+  // A hint's words name nothing, but for programs that lie in the folders of builds.
+  const isMute = axis.sample.kind === "hint" && key && !(key === "program" && differAsBuilds(axis.values));
+  const words = isMute ? 0 : sum(WORDS);
   const score = cells.length > 0 ? words + sum(CIRCUMSTANCES) : (axis.sample.kind === "hint" ? 0.4 : 0.5) * words;
   return {
     ...axis,

@@ -5,7 +5,7 @@ import { isRule } from "./line.js";
 
 /** The name of a field or a column that holds a secret. */
 export const SECRET_FIELD =
-  /^"?(?:(?:pg|db|sql|user|admin|root)[ _-]?(?:pass(?:w(?:or)?d)?|pwd)|passw(?:or)?d|(?:auth|api|access|github)[ _-]?token|\w{0,20}secret(?:_access)?_key)"?$/i;
+  /^"?(?:parameter_)?(?:(?:pg|db|sql|user|admin|root)[ _-]?(?:pass(?:w(?:or)?d)?|pwd)|passw(?:or)?d|(?:auth|api|access|github)[ _-]?token|\w{0,20}secret(?:_access)?_key)"?$/i;
 
 /** This name may as well head a setting or a result, as in a test of the ways to log in. */
 const PLAIN_PASSWORD = /^"?passw/i;
