@@ -106,7 +106,7 @@ export function isSweepHead([corner = "", ...steps]: readonly string[], labelsBe
 }
 
 /** A build's row with a failure, or nothing, where its speed is due. It has no figure, and is no second head. */
-export function isDeadRow(cells: readonly string[], names: readonly string[]): boolean {
+export function isRowWithoutSpeed(cells: readonly string[], names: readonly string[]): boolean {
   const lacksSpeed = (cell: string, at: number): boolean =>
     namesSpeed(termsOf(names[at] ?? "")) && (FAILED_CELL.test(cell) || EMPTY_CELL.test(cell));
   return (

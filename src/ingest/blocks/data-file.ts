@@ -4,7 +4,7 @@ import { termsOf } from "../lexicon/terms.js";
 import { isWorkloadName } from "../lexicon/words.js";
 import { isBlank, type Line, LONG_LINE } from "../text/line.js";
 import type { Grid, Row } from "./block.js";
-import { isDeadRow, isFigureCell, isHead, isKnownHead, isSweepHead } from "./cells.js";
+import { isFigureCell, isHead, isKnownHead, isRowWithoutSpeed, isSweepHead } from "./cells.js";
 import { splitAt, startsAnother } from "./delimited.js";
 
 const SAMPLED_LINES = 200;
@@ -137,7 +137,7 @@ function wholeTable(lines: readonly Line[], isTable: boolean): Grid | undefined 
     if (
       !isTable &&
       (hasHead
-        ? !(second?.cells.some(isFigureCell) || isDeadRow(second?.cells ?? [], first.cells)) ||
+        ? !(second?.cells.some(isFigureCell) || isRowWithoutSpeed(second?.cells ?? [], first.cells)) ||
           first.cells.filter(Boolean).length < 2
         : isHead(first.cells) ||
           isSweepHead(

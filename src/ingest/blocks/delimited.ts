@@ -6,7 +6,7 @@ import { readsAsSentence } from "../lexicon/words.js";
 import { isBlank, isRule, type Line } from "../text/line.js";
 import { cleanCell } from "../text/markup.js";
 import type { Match, Row } from "./block.js";
-import { EMPTY_CELL, isDeadRow, isDescribedSpeed, isFigureCell, isHead, isSweepHead } from "./cells.js";
+import { EMPTY_CELL, isDescribedSpeed, isFigureCell, isHead, isRowWithoutSpeed, isSweepHead } from "./cells.js";
 import { cellsAbove, joinHeads, labelsBelow, upperHead } from "./heads.js";
 
 const WIDEST = 20_000;
@@ -148,7 +148,7 @@ function gridAt(lines: readonly Line[], start: number, delimiter: string): Match
     if (body.length === 0 && cells.length === first.length && cells.every((cell) => EMPTY_CELL.test(cell))) continue;
     const hasFigure =
       cells.some(isFigureCell) ||
-      (body.length === 0 && isDeadRow(cells, names)) ||
+      (body.length === 0 && isRowWithoutSpeed(cells, names)) ||
       (isRuled && cells.some((cell, index) => namesBuild(names[index] ?? "") && isDescribedSpeed(cell)));
     if (
       cells.length === 0 ||

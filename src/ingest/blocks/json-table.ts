@@ -63,10 +63,8 @@ function recordsOfBuild([name, own]: Entry): Entry[][] {
 /** The records of a nested object: those under its builds, those of its one list with the fields beside that, or itself. */
 function recordsOf(value: unknown): Entry[][] {
   const entries = Object.entries(isObject(value) ? value : {});
-  const [unit, builds] = [true, false].map((wanted) => entries.filter(([key]) => (key === "unit") === wanted)) as [
-    Entry[],
-    Entry[],
-  ];
+  const unit = entries.filter(([key]) => key === "unit");
+  const builds = entries.filter(([key]) => key !== "unit");
   const keys = builds.map(([key]) => key);
   if (differAsBuilds(keys) && keys.every(namesBuild))
     return builds.flatMap(recordsOfBuild).map((record) => [...record, ...unit]);

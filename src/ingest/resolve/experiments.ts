@@ -36,6 +36,7 @@ function namesBuildInColumn({ series, build }: Placement): boolean {
   return series.passage.kind === "data" && build.from === "row" && hasWord("buildKey", build.key ?? "");
 }
 
+/** A file's name without a word that "-" or "_" sets off. */
 function withoutWord(name: string, word: string): string {
   const around = `-${name}-`.replaceAll("_", "-").indexOf(`-${word.replaceAll("_", "-")}-`);
   return around < 0 ? name : tidy(name.slice(0, around) + name.slice(around + word.length + 1));
@@ -104,6 +105,7 @@ function merged(experiments: readonly Experiment[]): Experiment {
   };
 }
 
+const hasColumnOfBuilds = ({ placements }: Experiment): boolean => placements.every(namesBuildInColumn);
 const hasOneBuild = ({ placements }: Experiment): boolean => buildsOf(placements).size === 1;
 
 /** Within one build's file "branch" and "version" are alike constant. Only all the files show which names the builds. */
@@ -113,13 +115,13 @@ function pooledFiles(files: readonly Experiment[], pins: Pins): readonly Experim
     merged(files).placements.map(({ series }) => series),
     pins,
   );
-  return together.placements.every(namesBuildInColumn) && !hasOneBuild(together)
+  return hasColumnOfBuilds(together) && !hasOneBuild(together)
     ? groupsOf(together.placements, fileOf).map((placements, at) => ({ placements, notes: at ? [] : together.notes }))
     : files;
 }
 
 /** Whether columns such as "commit" or "version" only describe the builds that the files' paths name. */
-function describeRuns(files: readonly Experiment[], pathNames: readonly string[], arePathsSources: boolean): boolean {
+function areOutranked(files: readonly Experiment[], pathNames: readonly string[], arePathsSources: boolean): boolean {
   const { placements } = merged(files);
   const builds = [...buildsOf(placements)];
   if (files.length < 2 || placements.some(({ build }) => build.key === "build") || builds.some(namesSource))
@@ -150,16 +152,16 @@ export function experimentsOf(series: readonly Series[], paths: Paths, pins: Pin
   const pathNames = distinct([...paths.values()].flatMap(({ facets }) => facets.map(({ value }) => value)));
   const arePathsBuilds = differAsBuilds(pathNames);
   const arePathsSources = differAsBuilds(pathNames.filter((name) => namesSource(name) && isPlainlyBuild(name)));
-  const byColumn = voices.filter(({ placements }) => placements.every(namesBuildInColumn));
-  const withColumns = pins.isEmpty && describeRuns(byColumn, pathNames, arePathsSources) ? [] : byColumn;
-  const pooling = pooledFiles(withColumns, pins);
+  const byColumn = voices.filter(hasColumnOfBuilds);
+  const isOutranked = pins.isEmpty && areOutranked(byColumn, pathNames, arePathsSources);
+  const pooling = isOutranked ? [] : pooledFiles(byColumn, pins);
   const rests = withoutBuildFolders(pooling, paths);
   const pooled = pooling.map((each) => alone(each, rests));
-  const others = voices.filter((voice) => !withColumns.includes(voice));
+  const others = voices.filter((voice) => isOutranked || !hasColumnOfBuilds(voice));
   const yieldsToPaths = (voice: Choice): boolean =>
     arePathsSources ? ![...buildsOf(voice.placements)].some(namesSource) : arePathsBuilds && restsOnWorkloadName(voice);
   const standsAlone = (voice: Choice): boolean =>
-    voice.isNamed && !(pins.isEmpty && yieldsToPaths(voice)) && !byColumn.some((each) => each === voice);
+    voice.isNamed && !(pins.isEmpty && yieldsToPaths(voice)) && !hasColumnOfBuilds(voice);
   const named = [merged(pooled), ...others.filter(standsAlone).map((each) => alone(each))];
   const loose = others.filter((voice) => !standsAlone(voice));
   const files = distinct(loose.map(({ own }) => own[0].passage.voice.file));
