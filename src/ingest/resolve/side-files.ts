@@ -31,12 +31,15 @@ function describesRun([{ figures }]: File): boolean {
   );
 }
 
-/** Its only rates are statistics of some logs' runs. */
-function sumsUp(file: File, logs: readonly File[]): boolean {
+function centresOf(logs: readonly File[]): number[] {
+  const rates = logs.flat().flatMap(({ figures }) => picked(figures, ({ run }) => run?.metrics.tps));
+  return rates.length > 0 ? [mean(rates), median(rates)] : [];
+}
+
+/** Its only rates are statistics of the runs that have these centres. */
+function sumsUp(file: File, centres: readonly number[]): boolean {
   const rates = file.filter(({ measure }) => measure === "tps");
   if (!rates.every(({ statistic }) => statistic)) return false;
-  const logged = logs.flat().flatMap(({ figures }) => picked(figures, ({ run }) => run?.metrics.tps));
-  const centres = logged.length > 0 ? [mean(logged), median(logged)] : [];
   // A script may have averaged more digits than the logs show.
   const isCentre = ({ value, step }: Quantity): boolean =>
     centres.some((centre) => Math.abs(value - centre) <= Math.max(step, centre / 1e4));
@@ -74,9 +77,10 @@ export function sortedFiles(strands: readonly Strand[]): { side: Strand[]; bare:
   if (logs.size === 0) return { side: [], bare: [] };
 
   const folders = groupBy(logs, (file) => folderOf(pathOf(file)));
+  const centres = new Map([...folders].map(([folder, own]) => [folder, centresOf(own)]));
   const isBesideLog = (file: File): boolean => folders.has(folderOf(pathOf(file)));
   const describesLogs = (file: File): boolean =>
-    isBesideLog(file) && (describesRun(file) || sumsUp(file, folders.get(folderOf(pathOf(file))) ?? []));
+    isBesideLog(file) && (describesRun(file) || sumsUp(file, centres.get(folderOf(pathOf(file))) ?? []));
   const others = files.filter((file) => !logs.has(file) && !file.some(({ isPinned }) => isPinned));
   const logsTps = [...logs].some((file) => file.some(({ figures: [{ run }] }) => run?.metrics.tps !== undefined));
   const hasTps = (file: File): boolean =>
