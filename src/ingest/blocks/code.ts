@@ -222,6 +222,19 @@ function shownIn(key: string, answer: string): { key: string; value: string } | 
   return value ? { key, value } : undefined;
 }
 
+/** Whether a query's rows speak of master or a patch, or give figures for several builds. */
+function listsBuilds(head: string, rows: readonly string[]): boolean {
+  if (rows.some((text) => /(?<!post)master|(?<!dis)patch|^ head +\|/i.test(text))) return true;
+  const column = Math.max(
+    0,
+    head.split("|").findIndex((name) => /^ *(?:build|branch|version|variant) *$/i.test(name)),
+  );
+  const names = rows.flatMap((text) =>
+    /\| +\d+\.\d/.test(text) ? termsOf(text.split("|")[column]?.trim() ?? "").name : [],
+  );
+  return distinct(names.filter((name) => isPlainlyBuild(name) && !isCommit(name))).length > 1;
+}
+
 /** A query's rows, which end in their count. Rows that name a speed are a table of results. */
 export function queryResult(lines: readonly Line[], start: number): Match {
   const head = lines[start]?.text ?? "";
@@ -243,17 +256,7 @@ export function queryResult(lines: readonly Line[], start: number): Match {
   // Only pg_settings may be so long, and it holds no builds whatever its words.
   const isLong = end > start + MOST_ROWS;
   const rows = isLong ? [] : lines.slice(start + 2, end).map(({ text }) => text);
-  const column = Math.max(
-    0,
-    head.split("|").findIndex((name) => /^ *(?:build|branch|version|variant) *$/i.test(name)),
-  );
-  const names = rows.flatMap((text) =>
-    /\| +\d+\.\d/.test(text) ? termsOf(text.split("|")[column]?.trim() ?? "").name : [],
-  );
-  const hasBuilds =
-    rows.some((text) => /(?<!post)master|(?<!dis)patch|^ head +\|/i.test(text)) ||
-    distinct(names.filter((name) => isPlainlyBuild(name) && !isCommit(name))).length > 1;
-  return hasBuilds ? undefined : { block: { kind: "code" }, end: end + 1 };
+  return listsBuilds(head, rows) ? undefined : { block: { kind: "code" }, end: end + 1 };
 }
 
 const PROGRAM_FENCE =

@@ -14,10 +14,10 @@ const sampleOf = (placement: Placement): string =>
 const repeatOf = (placement: Placement): string =>
   `${sampleOf(placement)}\0${placement.series.readings[0].run.details.repeat}`;
 const isNumbered = ({ series }: Placement): boolean => series.readings[0].run.details.repeat !== undefined;
-/** What it would be pooled with: a run of its number, or for a table one that numbers its runs where this does not. */
-const marksOf = (placement: Placement): string[] => [
+/** What it is known by: its run's number and, in a table, whether that numbers its runs. */
+const marksOf = (placement: Placement, areRunsNumbered: boolean): string[] => [
   repeatOf(placement),
-  ...(placement.series.passage.kind === "table" ? [`${sampleOf(placement)}\0${!isNumbered(placement)}`] : []),
+  ...(placement.series.passage.kind === "table" ? [`${sampleOf(placement)}\0${areRunsNumbered}`] : []),
 ];
 const titleIn = ([first]: readonly Placement[]): string =>
   first?.series.passage.section.whole ?? first?.series.passage.section.title ?? "";
@@ -68,8 +68,9 @@ export function separateSections(voice: readonly Placement[]): Placement[] {
       stretch[0].series.passage.kind === "tool" &&
       titleIn(stretch) !== "" &&
       titleIn(stretch) === titleIn(last?.members.slice(-1) ?? []);
+    // A table that numbers its runs would also be pooled with one that does not.
     const collides =
-      !isChatter && stretch.some((placement) => marksOf(placement).some((mark) => last?.samples.has(mark)));
+      !isChatter && stretch.some((each) => marksOf(each, !isNumbered(each)).some((mark) => last?.samples.has(mark)));
     const areWhole = last && last.builds.size > 1 && builds.size > 1;
     const isLaidOutAnew =
       areWhole && last.keys !== keys && !stretch.some(({ config }) => config.some(({ from }) => from === "heading"));
@@ -92,9 +93,7 @@ export function separateSections(voice: readonly Placement[]): Placement[] {
     sections[at] = section;
     for (const placement of stretch) {
       section.members.push(placement);
-      section.samples.add(repeatOf(placement));
-      if (placement.series.passage.kind === "table")
-        section.samples.add(`${sampleOf(placement)}\0${isNumbered(placement)}`);
+      for (const mark of marksOf(placement, isNumbered(placement))) section.samples.add(mark);
       section.cells.add(cellSignature(placement));
       section.builds.add(placement.build.value);
     }
