@@ -35,6 +35,11 @@ export function isInFolder({ input, file }: Origin): boolean {
   return input !== file;
 }
 
+/** Its figures stand in rows and columns, whether a person or a program wrote them. */
+export function isTabular({ kind }: Passage): boolean {
+  return kind === "table" || kind === "data";
+}
+
 /** One author's text in one file. */
 export interface Voice {
   origin: Origin;

@@ -79,6 +79,10 @@ export function isWorkloadName(text: string): boolean {
   return hasWord("workload", text) && wordsOf(text).every(isPlain);
 }
 
+export function namesHardware(text: string): boolean {
+  return hasWord("machine", text) || hasWord("host", text);
+}
+
 /** A head that can only say what was run. */
 export function namesTests(head: string): boolean {
   return /^(?:workload|test|benchmark|query|script|scenario)s?$/i.test(head);

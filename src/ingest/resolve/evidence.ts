@@ -1,6 +1,6 @@
 import { median } from "simple-statistics";
 import { commonTo, distinct, groupsOf, total } from "../../base/collections.js";
-import { isUnderMetric } from "../figures/figure.js";
+import { isTabular, isUnderMetric } from "../figures/figure.js";
 import {
   canNameBuild,
   differAsBuilds,
@@ -196,7 +196,7 @@ const CIRCUMSTANCES: Evidence[] = [
       has(facts, "off") &&
       has(facts, "on") &&
       facts.sample.from === "row" &&
-      facts.members.every(({ series }) => /table|data/.test(series.passage.kind)),
+      facts.members.every(({ series }) => isTabular(series.passage)),
   ],
   [3, matchesArithmetic],
   // One build for each argument is what the user said.

@@ -7,7 +7,7 @@ import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import { inferBaseline } from "../lexicon/baseline.js";
 import { differAsBuilds, isPlainlyBuild, leaningOf, namesBuild, wordsOf } from "../lexicon/build-words.js";
-import { hasWord, namesTests } from "../lexicon/words.js";
+import { hasWord, namesHardware, namesTests } from "../lexicon/words.js";
 import { shellQuote } from "../text/shell.js";
 import { buildsOf, facetAt, fileOf, type KeyedFacet, needsKey, type Placement } from "./placement.js";
 import { isFromPath, type Kept } from "./series.js";
@@ -35,11 +35,12 @@ function areUnlikeWorkloads(values: Values): boolean {
 
 /** A script may name each build within its log, and call the file or folder after the day or the job. */
 function areBatchNames(names: readonly string[], builds: readonly string[]): boolean {
-  const namesTest = (name: string): boolean =>
-    (["workload", "machine", "host"] as const).some((kind) => hasWord(kind, name));
   return (
     builds.every(isPlainlyBuild) &&
-    names.every((name) => name !== "" && !namesTest(name) && !/^o(?:n|ff)$/.test(leaningOf(name) ?? ""))
+    names.every(
+      (name) =>
+        name !== "" && !hasWord("workload", name) && !namesHardware(name) && !/^o(?:n|ff)$/.test(leaningOf(name) ?? ""),
+    )
   );
 }
 

@@ -1,6 +1,6 @@
 import { distinct, groupsOf } from "../../base/collections.js";
 import { isSpeed, measureOf } from "../../model/measures.js";
-import type { Figure, Measured } from "../figures/figure.js";
+import { type Figure, isTabular, type Measured } from "../figures/figure.js";
 import { scaledValue } from "./rounding.js";
 import { isRepeatNumber, isWritten, numbered, type Reading, type Series, type Strand, signatureOf } from "./series.js";
 
@@ -31,8 +31,7 @@ function toolOf(strands: readonly Strand[], hasOlderName: boolean): string {
 function readingOf(parts: readonly [Part, ...Part[]], tool: string, hasOlderName: boolean): Reading {
   const metrics: Measured["metrics"] = {};
   const { figure: first, strand: own } = parts[0];
-  const basis =
-    own.passage.kind === "table" || own.passage.kind === "data" ? "table" : first.isListed ? "list" : "figure";
+  const basis = isTabular(own.passage) ? "table" : first.isListed ? "list" : "figure";
   const repeat = first.repeat ?? own.repeat;
   const details: Measured["details"] = isRepeatNumber(repeat) ? { basis, repeat } : { basis };
   let excerpt = first.excerpt ?? "";

@@ -1,6 +1,6 @@
 import { distinct, groupBy, groupsOf, total } from "../../base/collections.js";
 import { isInFolder } from "../figures/figure.js";
-import { differAsBuilds, leaningOf, namesBuild } from "../lexicon/build-words.js";
+import { differAsBuilds, isCommit, leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { countsThings, DAY_STAMP, hasWord } from "../lexicon/words.js";
 import { countedNames, counts } from "./counters.js";
@@ -61,7 +61,7 @@ function counted(
   const numbered = stems.flatMap((stem) => {
     const [, base, number] = COUNTER.exec(stem) ?? [];
     return base === undefined ||
-      (/^[\da-f]{7,40}$/.test(stem) && /[a-f]/.test(stem)) ||
+      (isCommit(stem) && /[a-f]/.test(stem)) ||
       termsOf(stem).loads.some(
         ([, value]) => Number(value) === Number(number) && termsOf(base).loads.length < termsOf(stem).loads.length,
       )

@@ -3,12 +3,10 @@ import { isSpeed } from "../../model/measures.js";
 import { isInFolder } from "../figures/figure.js";
 import type { Ledger } from "../ledger.js";
 import { differAsBuilds, isBuildWord, leaningOf, namesBuild, wordsOf } from "../lexicon/build-words.js";
-import { hasWord } from "../lexicon/words.js";
+import { namesHardware } from "../lexicon/words.js";
 import { innerNames, isFirm, quantitiesOf, type Strand } from "./series.js";
 import { sortedFiles } from "./side-files.js";
 import type { Leftovers } from "./unread.js";
-
-const namesHardware = (name: string): boolean => hasWord("machine", name) || hasWord("host", name);
 
 /**
  * Numbers that are no speeds, or of which nothing says what they are, are results only where they stand beside speeds,

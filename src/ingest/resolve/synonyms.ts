@@ -2,7 +2,7 @@
 import { distinct, gathered, groupsOf, picked } from "../../base/collections.js";
 import { memoised } from "../../base/memoised.js";
 import { measureOf } from "../../model/measures.js";
-import type { Label } from "../figures/figure.js";
+import { isTabular, type Label } from "../figures/figure.js";
 import { wordsOf } from "../lexicon/build-words.js";
 import { metricName, termsOf, tidy } from "../lexicon/terms.js";
 import { unitNamed } from "../lexicon/units.js";
@@ -65,7 +65,7 @@ function keepMeasuresApart(strands: readonly Strand[]): void {
   const collisions = groupsOf(worded, ({ strand }) => strand.passage.section).flatMap(collisionsIn);
   // Whoever types a list may word each line anew, but not alike under two builds.
   const meant = groupsOf(collisions, (rivals) => rivals.map(({ words }) => words).join()).flatMap((same) =>
-    same.length > 1 || same[0].every(({ strand }) => /table|data/.test(strand.passage.kind)) ? same : [],
+    same.length > 1 || same[0].every(({ strand }) => isTabular(strand.passage)) ? same : [],
   );
   const others = gathered(meant, (rivals) => {
     const main = rivals.find((each) => !each.label || ownMeasure(each) === each.strand.measure) ?? rivals[0];
