@@ -1,11 +1,9 @@
 import { expect, test } from "vitest";
 import { readText } from "../../src/index.js";
 import { cellsIn, codesOf } from "../support/runs.js";
+import { eachRun, SAMPLES } from "../support/two-builds.js";
 
 const RUNS = [1, 2, 3];
-const SAMPLES = { master: [1001.5, 1002.5, 1003.5], patched: [1101.5, 1102.5, 1103.5] };
-const eachRun = (made) =>
-  Object.entries(SAMPLES).flatMap(([build, rates]) => rates.map((tps, at) => made(build, at + 1, tps)));
 
 test("the suggested columns find the results among blanks", async () => {
   const rows = ["O0", "O1", "O2", "Ofast"].flatMap((level) =>

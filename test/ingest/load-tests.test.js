@@ -1,10 +1,7 @@
 import { expect, test } from "vitest";
-import { compare, read, readText } from "../../src/index.js";
-import { folderWith } from "../support/files.js";
+import { compare, readText } from "../../src/index.js";
 import { cellsOf, summary } from "../support/runs.js";
-
-const SAMPLES = { master: [1001.5, 1002.5, 1003.5], patched: [1101.5, 1102.5, 1103.5] };
-const readFolder = (entries, options) => read([folderWith(Object.fromEntries(entries))], options);
+import { readFolder, SAMPLES } from "../support/two-builds.js";
 
 const perf = (seconds) =>
   `\n Performance counter stats for './tpcc.lua --threads=8 --tables=10 run':\n\n  29,808,369      dTLB-loads\n\n  ${seconds} seconds time elapsed\n\n`;

@@ -2,12 +2,9 @@ import { expect, test } from "vitest";
 import { read } from "../../src/index.js";
 import { folderWith } from "../support/files.js";
 import { cellsOf, codesOf, summary, tpsLine } from "../support/runs.js";
+import { eachRun, readFolder, SAMPLES } from "../support/two-builds.js";
 
 const RUNS = [1, 2, 3];
-const SAMPLES = { master: [1001.5, 1002.5, 1003.5], patched: [1101.5, 1102.5, 1103.5] };
-const readFolder = (entries, options) => read([folderWith(Object.fromEntries(entries))], options);
-const eachRun = (made) =>
-  Object.entries(SAMPLES).flatMap(([build, rates]) => rates.map((tps, at) => made(build, at + 1, tps)));
 const buildsOf = ({ runs }) => [...new Set(runs.map(({ build }) => build))];
 
 test("folders above one version that each number their runs are not pooled", async () => {
