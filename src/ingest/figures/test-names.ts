@@ -7,9 +7,11 @@ import { hasWord, namesTests } from "../lexicon/words.js";
 const nameOf = ({ cells }: Row): string => cells[0] ?? "";
 const has = (body: readonly Row[], name: RegExp): boolean => body.some((row) => name.test(nameOf(row)));
 
-/** Beside a timed "count", "sum" is an aggregate that was tested; and beside "hash", so is "range". */
+/** Beside a "count" that has a unit or a fraction, "sum" is an aggregate that was tested; and beside "hash", so is "range". */
 function areAllTests(body: readonly Row[]): boolean {
-  const isCountTimed = body.some(({ cells: [name = "", cell = ""] }) => /^count$/i.test(name) && /\d ?m?s$/.test(cell));
+  const isCountTimed = body.some(
+    ({ cells: [name = "", cell = ""] }) => /^count$/i.test(name) && /\d ?m?s$|\.\d*[1-9]\d?$/.test(cell),
+  );
   return (
     (isCountTimed && has(body, /^sum$/i)) || (has(body, /^range$/i) && has(body, /^(?:hash|list|point|equality)$/i))
   );

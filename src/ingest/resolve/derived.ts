@@ -1,13 +1,20 @@
-import { mean, median, sampleStandardDeviation, sum } from "simple-statistics";
+import { max, mean, median, min, sampleStandardDeviation, sum } from "simple-statistics";
 import { distinct, groupBy, groupsOf, total } from "../../base/collections.js";
 import { namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { quantitiesOf, type Strand, sampleOf } from "./series.js";
+import { totalsIn } from "./totals.js";
 
 /** A row is tried against so many samples. */
 const MOST_SAMPLES = 200;
 
-const formOf = ({ figures }: Strand): string => (figures[0].excerpt ?? "").replace(/\([+-][\d.]+%\)|[\d.,\s]+/g, "");
+/** A last run is seldom the mean of the others, if they spread over so many of its last digit. */
+const BEYOND_CHANCE = 50;
+
+/** How a figure's line is written. A change behind it sets it off only where its value is no chance. */
+function formOf({ figures }: Strand, isTelling: boolean): string {
+  return (figures[0].excerpt ?? "").replace(isTelling ? /[\d.,\s]+/g : /\([+-][\d.]+%\)|[\d.,\s]+/g, "");
+}
 
 /**
  * A row that holds a summary of the runs above it is told by its values, in any language. With no label of its own, as
@@ -22,15 +29,13 @@ function sumsUpRuns(strand: Strand, repeated: readonly Strand[][]): boolean {
     const isLabelled =
       !own.every(namesBuild) && facets.length === own.length - 1 && facets.every(({ value }) => own.includes(value));
     const runs = sample.at(-1) === strand ? sample.slice(0, -1) : sample;
-    const isSetOff =
-      runs.length > 1 &&
-      runs !== sample &&
-      !strand.repeat &&
-      distinct(runs.map(formOf)).length === 1 &&
-      formOf(strand) !== formOf(runs[0] as Strand);
-    if (measure !== strand.measure || !(isLabelled || isSetOff)) return false;
+    if (measure !== strand.measure || !(isLabelled || (runs.length > 1 && runs !== sample && !strand.repeat)))
+      return false;
     const values = runs.flatMap(quantitiesOf).map(({ value }) => value);
-    return (isLabelled ? [mean, median, sampleStandardDeviation] : [mean, sum]).some(
+    const isTelling = values.length > 2 && max(values) - min(values) > BEYOND_CHANCE * quantity.step;
+    const [form, another] = distinct(runs.map((run) => formOf(run, isTelling)));
+    const isSetOff = another === undefined && formOf(strand, isTelling) !== form;
+    return (isLabelled ? [mean, median, sampleStandardDeviation] : isSetOff ? [mean, sum] : []).some(
       (summary) => Math.abs(summary(values) - quantity.value) <= quantity.step,
     );
   });
@@ -71,6 +76,7 @@ export function derivedIn(strands: readonly Strand[]): Strand[] {
   const isTable = strands[0]?.passage.kind !== "list";
   const repeated = groupsOf(plain, sampleOf).filter((sample) => total(sample, (each) => quantitiesOf(each).length) > 1);
   const hasRuns = new Set(repeated.map(([first]) => sampleOf(first)));
+  const totals = totalsIn(plain);
   const tried = repeated.slice(0, MOST_SAMPLES);
   return strands.filter((strand) => {
     const { statistic, measure, figures } = strand;
@@ -92,6 +98,6 @@ export function derivedIn(strands: readonly Strand[]): Strand[] {
         (isTable ? others > 0 && !standsAlone(strand) : hasRuns.has(sampleOf(strand))) ||
         wordOf(first) !== wordOf(strand)
       );
-    return isTotal(strand) ? others > 2 : sumsUpRuns(strand, tried);
+    return isTotal(strand) ? others > 2 : totals.has(strand) || sumsUpRuns(strand, tried);
   });
 }
