@@ -348,3 +348,46 @@ test("rows named as the files of numbered queries are taken for times", async ()
   const text = "query,master,patched\n1a.sql,617.37,301.25\n10b.sql,42.37,20.11\n";
   expect(await cellsIn(text, {}, "time_ms")).toHaveLength(2);
 });
+
+test.each([
+  ["spaces", (cells) => cells.join("    ")],
+  ["bars", (cells) => `| ${cells.join(" | ")} |`],
+  ["tabs", (cells) => cells.join("\t")],
+])("a second table drawn with %s may leave out the first one's head", async (_, drawn) => {
+  const rows = (...lines) => lines.map((line) => drawn(line.split(" "))).join("\n");
+  const dataset = await readText(
+    `master:\n\n${rows("clients tps latency_ms", "1 1000 1.0", "8 7000 1.14")}\n\npatched:\n\n${rows("1 1100 0.91", "8 7700 1.04")}\n`,
+  );
+  expect([dataset.reading, cellsOf(dataset)]).toEqual([
+    "sure",
+    [
+      { master: [1000], patched: [1100] },
+      { master: [7000], patched: [7700] },
+    ],
+  ]);
+});
+
+test("rows with other labels take no earlier head", async () => {
+  const { runs } = await readText(
+    "clients  master (tps)  patched (tps)\n1  1000  1100\n8  7000  7700\n\nLocks:\n\n1  12  14\n2  17  19\n",
+  );
+  expect(runs.filter(({ build }) => build === "master").map(({ metrics }) => metrics.tps)).toEqual([1000, 7000]);
+});
+
+test("a head of steps may end in a mean", async () => {
+  const text =
+    "Results in tps:\n\nbuild  1  8  32  geomean\nmaster  1000  7000  20000  5192.5\npatched  1100  7700  22000  5711.7\n";
+  expect(await cellsIn(text)).toEqual([
+    { master: [1000], patched: [1100] },
+    { master: [7000], patched: [7700] },
+    { master: [20000], patched: [22000] },
+  ]);
+});
+
+test("the unit behind the last run's name is that of every run", async () => {
+  const dataset = await readText("build  run1  run2  run3 (s)\nmaster  10.1  10.2  10.3\npatched  9.1  9.2  9.3\n");
+  expect([dataset.reading, cellsOf(dataset, "time_ms")]).toEqual([
+    "sure",
+    [{ master: [10100, 10200, 10300], patched: [9100, 9200, 9300] }],
+  ]);
+});

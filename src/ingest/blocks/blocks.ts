@@ -6,7 +6,7 @@ import { isBlank, type Line } from "../text/line.js";
 import { BULLET } from "../text/markup.js";
 import { alignedTable } from "./aligned.js";
 import { withAnnouncements } from "./announcements.js";
-import type { Match, PlacedBlock } from "./block.js";
+import type { Grid, Match, PlacedBlock } from "./block.js";
 import { withCaptionsAbove, withClausesAbove, withConditionsApart, withCornersAsCaptions } from "./captions.js";
 import { withoutChatter, withoutCheckouts } from "./chatter.js";
 import {
@@ -34,6 +34,7 @@ import { withLegends } from "./legends.js";
 import { commentedItemAt, itemAt } from "./lists.js";
 import { missingItemAt } from "./missing-items.js";
 import { paragraphBlocks } from "./paragraphs.js";
+import { sequelTable } from "./sequel-table.js";
 import { embeddedCommand, type Loops, loopsIn, parseCommand, shellLine } from "./shell.js";
 import { withStopwatchesJoined } from "./stopwatches.js";
 import { withSweptEchoes } from "./swept-echoes.js";
@@ -44,6 +45,7 @@ interface State {
   lexer: Lexer;
   /** The shell's loop variables so far. */
   loops: Loops;
+  lastTable?: Grid;
 }
 
 type Rule = (lines: readonly Line[], at: number, state: State) => Match;
@@ -92,13 +94,13 @@ const RULES: readonly Rule[] = [
   htmlTable,
   jsonTable,
   listBy(missingItemAt),
+  (lines, at, { lastTable }) => sequelTable(lines, at, lastTable),
   groupedTable,
   delimitedTable,
   alignedTable,
   listBy(commentedItemAt),
   markedHeading,
   noise,
-
   listBy(itemAt),
 ];
 
@@ -167,7 +169,8 @@ export function blocksOf(lines: readonly Line[], lexer: Lexer, file: string): Pl
     }
     const { block, start = at, end } = match;
     const below = block.kind === "table" ? lines.slice(end, end + 4) : [];
-    if (block.kind === "table") block.grid = withFootnotedFailures(withCutRow(block.grid, below), below);
+    if (block.kind === "table")
+      state.lastTable = block.grid = withFootnotedFailures(withCutRow(block.grid, below), below);
     endProse();
     // An upper head was taken for something else when its line was passed.
     if (

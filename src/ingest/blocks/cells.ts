@@ -80,7 +80,8 @@ export function namesSteps(corner: string): boolean {
 }
 
 /** Over the rows of some builds, a row of round steps is the head: "work_mem  4MB  64MB  1GB". */
-export function isSweepHead([corner = "", ...steps]: readonly string[], labelsBelow: readonly string[]): boolean {
+export function isSweepHead([corner = "", ...names]: readonly string[], labelsBelow: readonly string[]): boolean {
+  const steps = names.slice(0, names.findLastIndex((name) => !termsOf(name).statistic || isFigureCell(name)) + 1);
   const numbers = steps.map((step) => Number(/^(\d+) ?(?:[kmgt]?b?|%)$/i.exec(step)?.[1]));
   // Under another name the steps must rise, or they may be its figures.
   const sizes = steps.map(

@@ -6,6 +6,7 @@ import { isBlank, type Line, LONG_LINE } from "../text/line.js";
 import type { Grid, Row } from "./block.js";
 import { isFigureCell, isHead, isKnownHead, isRowWithoutSpeed, isSweepHead } from "./cells.js";
 import { splitAt, startsAnother } from "./delimited.js";
+import { looksLikeLabel } from "./headings.js";
 
 const SAMPLED_LINES = 200;
 const MOST_TITLE_LINES = 3;
@@ -150,6 +151,7 @@ function wholeTable(lines: readonly Line[], isTable: boolean): Grid | undefined 
     const isBreak = ({ cells }: Row): boolean =>
       !/\d/.test(cells.join("")) && (cells.filter(Boolean).length === 1 || startsAnother(cells, [], first.cells));
     if (hasHead && body.some((row) => !/^\d/.test(row.cells.at(-1) ?? "") && isBreak(row))) return undefined;
+    if (hasHead && body.some(({ cells, line }) => cells.length === 0 && looksLikeLabel(line.text))) return undefined;
     return {
       names: hasHead ? first.cells : undefined,
       head: first.line,

@@ -37,7 +37,9 @@ function withSharedUnit(names: readonly string[]): string[] {
   const [only = "", other] = names.filter((name) => termsOf(name).unit);
   const unit = other === undefined ? / ?\([^()]+\)$/.exec(only)?.[0] : undefined;
   const isSibling = (name: string): boolean =>
-    namesBuild(only) ? namesBuild(name) : termsOf(only).statistic === "centre" && Boolean(termsOf(name).repeat);
+    namesBuild(only)
+      ? namesBuild(name)
+      : (termsOf(only).statistic === "centre" || !!termsOf(only).repeat) && Boolean(termsOf(name).repeat);
   const lacksUnit = (name: string): boolean =>
     name !== only && isSibling(name) && !termsOf(name).measure && !termsOf(name).statistic;
   return names.map((name) => (unit && termsOf(unit).unit && lacksUnit(name) ? name + unit : name));
