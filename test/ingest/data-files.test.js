@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { compare, read, readText } from "../../src/index.js";
+import { compare, gate, read, readText } from "../../src/index.js";
 import { folderWith } from "../support/files.js";
 import { cellsIn, cellsOf, tpsLine } from "../support/runs.js";
+import { eachRun, readFolder, SAMPLES } from "../support/two-builds.js";
 
 const CELL = { master: [4107, 4215, 4162], patched: [4630, 4588, 4711] };
 const rows = (row) =>
@@ -212,4 +213,39 @@ test("a swept column still keeps runs apart where one run is missing", async () 
     [1303.5, 1311.5, 1307.5],
     [1803.5, 1811.5],
   ]);
+});
+
+const wide = (...runs) => `run,master tps,patched tps\n${runs.map((run, at) => `${at + 1},${run}\n`).join("")}`;
+
+test.each([
+  ["amid a build's runs is a failed run", wide("1000,1200", "1010,", "1005,1210", "1002,1205"), 1],
+  ["written as null is one too", wide("1000,1200", "1010,null", "1005,1210", "1002,1205"), 1],
+  ["below a build's last run is none", wide("1000,1200", "1010,1205", "1005,1210", "1002,"), 0],
+  ["where the builds take turns is none", wide("1000,", ",1200", "1010,", ",1210", "1005,", ",1205"), 0],
+])("with a column for each build, a blank %s", async (_, text, failed) => {
+  const { runs } = await readText(text);
+  expect(runs.filter(({ status }) => status === "incomplete").map(({ build }) => build)).toEqual(
+    Array(failed).fill("patched"),
+  );
+});
+
+test("a build that is named once, beside the first of its rows, holds for them all", async () => {
+  const text = "build,clients,tps\nmaster,1,1000.5\n,8,7000.5\npatched,1,1100.5\n,8,7700.5\n";
+  expect(await cellsIn(text)).toEqual([
+    { master: [1000.5], patched: [1100.5] },
+    { master: [7000.5], patched: [7700.5] },
+  ]);
+});
+
+test("a named time beside the plain one is a further measure, which no gate rests on", async () => {
+  const dataset = await readText(
+    `build,run,time_ms,io_time_ms\n${[1, 2, 3].map((run) => `master,${run},10${run}.1,10.${run}\npatched,${run},8${run}.1,15.${run}\n`).join("")}`,
+  );
+  expect(cellsOf(dataset, "io_time_ms")).toEqual([{ master: [10.1, 10.2, 10.3], patched: [15.1, 15.2, 15.3] }]);
+  expect(gate(compare(dataset)).isTripped).toBe(false);
+});
+
+test("a number before a file's name may count its repeats", async () => {
+  const files = eachRun((build, run, tps) => [`${build}/${run}_report.csv`, `clients,tps\n8,${tps}\n`]);
+  expect(cellsOf(await readFolder(files))).toEqual([SAMPLES]);
 });

@@ -1,7 +1,8 @@
-import { distinct } from "../../base/collections.js";
+import { distinct, picked } from "../../base/collections.js";
 import { memoised } from "../../base/memoised.js";
 import type { Grid, Row } from "../blocks/block.js";
 import { EMPTY_CELL, FAILED_CELL } from "../blocks/cells.js";
+import { differAsBuilds } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { hasWord } from "../lexicon/words.js";
 import { isSwitch } from "./columns.js";
@@ -32,9 +33,32 @@ const counterIn = memoised((cell): { repeat: number; summary: string } => {
 export const counterOf = ({ cells }: Row, { repeat }: TableLayout): ReturnType<typeof counterIn> =>
   counterIn((repeat && cells[repeat.index]) || "");
 
+/**
+ * A spreadsheet's merged cells are saved blank. They show where only the first of some repeats has labels, or where each
+ * workload or build is named once, beside the first of as many rows.
+ */
+function hasMergedCells(body: readonly Row[], { keys, repeat }: TableLayout): boolean {
+  const isLater = ({ cells }: Row): boolean => repeat !== undefined && Number(cells[repeat.index]) > 1;
+  if (body.some(isLater) && body.every((row) => !isLater(row) || keys.every(({ index }) => !row.cells[index])))
+    return true;
+  const [outer, inner] = keys;
+  if (outer?.index !== 0 || !inner || !body[0]?.cells[0]) return false;
+  const named = picked(body, ({ cells }) => cells[0] || undefined);
+  const size = body.length / named.length;
+  if (size < 2 || !Number.isInteger(size) || distinct(named).length < named.length) return false;
+  if (hasWord("workloadKey", outer.name)) return true;
+  // A blank build may be the baseline, so its rows must differ from the named one's.
+  const rowAt = (at: number): string | undefined => body[at]?.cells[inner.index];
+  return (
+    differAsBuilds(named) &&
+    distinct(body.map((_, at) => rowAt(at))).length === size &&
+    body.every(({ cells }, at) => rowAt(at) === rowAt(at % size) && !cells[0] === at % size > 0)
+  );
+}
+
 /** Labels the rows of a table, which must be asked for from the top down. */
 export function rowPaths(grid: Grid, body: readonly Row[], layout: TableLayout): (row: Row) => RowPath {
-  const { about, keys, repeat, values, isGiven } = layout;
+  const { about, keys, values, isGiven } = layout;
   // A data file's few values recur on every row, and share their labels.
   const labellers = keys.map(({ index, name }) => {
     const known = new Map<string, Label[]>();
@@ -56,21 +80,7 @@ export function rowPaths(grid: Grid, body: readonly Row[], layout: TableLayout):
       return labels;
     };
   });
-  // A spreadsheet's merged cells are saved blank. They show where only the first of some repeats has labels.
-  const isLater = ({ cells }: Row): boolean => repeat !== undefined && Number(cells[repeat.index]) > 1;
-  // Or where each workload is named once, beside its first build.
-  const tests =
-    keys[0]?.index === 0 && keys.length > 1 && hasWord("workloadKey", keys[0].name)
-      ? body.map(({ cells }) => cells[0])
-      : [];
-  const named = tests.filter(Boolean);
-  const inherits =
-    !grid.isData ||
-    (Boolean(tests[0]) &&
-      named.length * 2 <= tests.length &&
-      distinct(named).length === named.length &&
-      tests.length % named.length === 0) ||
-    (body.some(isLater) && body.every((row) => !isLater(row) || keys.every(({ index }) => !row.cells[index])));
+  const inherits = !grid.isData || hasMergedCells(body, layout);
   const paths = new Map<string, RowPath>();
 
   const pathOf = (texts: string[], { line, group }: Row, summary: string): RowPath => {

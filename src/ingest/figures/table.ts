@@ -1,8 +1,8 @@
 import { distinct } from "../../base/collections.js";
 import { clip, quoted } from "../../base/phrases.js";
 import type { Grid, Row } from "../blocks/block.js";
-import { EMPTY_CELL, isFailedCell } from "../blocks/cells.js";
-import { namesBuild } from "../lexicon/build-words.js";
+import { EMPTY_CELL, isFailedCell, isFigureCell } from "../blocks/cells.js";
+import { differAsBuilds, namesBuild } from "../lexicon/build-words.js";
 import { identifies, namesSpeed, termsOf } from "../lexicon/terms.js";
 import { UNIT } from "../lexicon/units.js";
 import type { Pins } from "../pins.js";
@@ -88,6 +88,7 @@ export function tableFigures(
   // Where the other columns are further measures of a run, a blank in the first shows that it failed.
   const isBlankFailure =
     grid.isData &&
+    !differAsBuilds(values.map(({ name }) => name)) &&
     !/errors?$/i.test(values[0]?.name ?? "") &&
     values.slice(1).every(({ name }) => namesSpeed(termsOf(name)) || termsOf(name).counted);
   const speeds = values.filter(({ name }) => namesSpeed(termsOf(name)));
@@ -123,7 +124,15 @@ export function tableFigures(
     found.figures.push(figure);
   };
 
-  const addRow = (row: Row): void => {
+  /** With a column for each build, a blank is a failed run where the next run has all its figures. */
+  const isGap = (row: Row, { name }: ValueColumn, next: Row | undefined): boolean =>
+    grid.isData &&
+    namesBuild(name) &&
+    next !== undefined &&
+    counterOf(next, layout).repeat > counterOf(row, layout).repeat &&
+    values.every(({ index }) => isFigureCell(next.cells[index] ?? ""));
+
+  const addRow = (row: Row, next: Row | undefined): void => {
     const { texts, labels } = pathOf(row);
     values.forEach((column, at) => {
       const cell = withHeadsUnit(row.cells[column.index] ?? "", column.name);
@@ -136,6 +145,7 @@ export function tableFigures(
       else if (
         isFailedCell(cell) ||
         (isBlankFailure && at === 0 && (EMPTY_CELL.test(cell) || cell === "None")) ||
+        (EMPTY_CELL.test(cell) && isGap(row, column, next)) ||
         (layout.repeat && /^[❌✗✘]$/.test(cell))
       )
         add(row, own, undefined, faultOf(cell));
@@ -154,11 +164,12 @@ export function tableFigures(
   };
 
   const means = rowOfMeans(body, values, lexer);
-  for (const row of body.filter((each) => each !== means)) {
+  const rows = body.filter((each) => each !== means);
+  rows.forEach((row, at) => {
     const { cells } = row;
     const overflows = cells.length > width && cells.slice(width).some((cell) => /^\d+$/.test(cell));
     if (cells.length === 0 || row === total || overflows) found.unread.push(row.line);
-    else addRow(row);
-  }
+    else addRow(row, rows[at + 1]);
+  });
   return found;
 }

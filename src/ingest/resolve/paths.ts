@@ -24,6 +24,7 @@ export function partsOf(file: string): { folders: string[]; stem: string } {
   const stem = (parts.pop() ?? "")
     .replace(EXTENSIONS, "")
     .replace(/(?<=\d)[._-](?:rerun|retry)$/, "")
+    .replace(/^(\d{1,3})[_-](reports?|results?|output)$/i, "$2_$1")
     .replace(/^pgbench_log\.\d+$/, "pgbench_log")
     .replace(/(?<=[a-z\d])(?=(?:Run|Clients|Threads|Scale)\d)/g, "_");
   return { folders: parts, stem: stem === "-" ? "stdin" : stem };

@@ -1,16 +1,16 @@
 import { gathered, groupsOf } from "../../base/collections.js";
 import { remembering } from "../../base/memoised.js";
-import { measureOf } from "../../model/measures.js";
 import type { Overrides } from "../../model/schema/source.js";
 import type { Figure, Label } from "../figures/figure.js";
 import { namesBuild } from "../lexicon/build-words.js";
-import { termsOf, tidy } from "../lexicon/terms.js";
+import { termsOf } from "../lexicon/terms.js";
 import { unitNamed } from "../lexicon/units.js";
 import type { Pins } from "../pins.js";
 import { checkBorrowedMeasures } from "./borrowed-measures.js";
 import { measurerFor } from "./measures.js";
+import { findExecutionTime, findFurtherTimes, findTimedWorkloads } from "./named-times.js";
 import { findFirstRuns, findRepeats } from "./repeats.js";
-import { type Facet, facetsOf, isWritten, type Strand } from "./series.js";
+import { facetsOf, isWritten, type Strand } from "./series.js";
 
 /** The names by which --pin can mean a label's axis. */
 const namesOf = ({ key, text, from }: Label): (string | undefined)[] => [
@@ -19,42 +19,6 @@ const namesOf = ({ key, text, from }: Label): (string | undefined)[] => [
   termsOf(text).name,
   key === undefined ? from : undefined,
 ];
-
-/**
- * Rows such as "build time", "query p50" and "query mean" are so many things that were timed, and not the measures of
- * one run. Changes the strands.
- */
-function withTimesAsWorkloads(strands: readonly Strand[]): void {
-  const times = strands.filter(({ measure }) => measureOf(measure).kind === "time");
-  const rowOf = ({ figures: [{ labels }] }: Strand): Label | undefined =>
-    labels.findLast(
-      ({ from, kind, text }) => !kind && (from === "row" || from === "label") && termsOf(text).measure !== undefined,
-    );
-  const isNamed = (strand: Strand): boolean =>
-    termsOf(rowOf(strand)?.text ?? "x").name !== "" && !namesBuild(rowOf(strand)?.text ?? "");
-  if (
-    strands.some(({ measure }) => measureOf(measure).kind === "rate") ||
-    !times.some(({ measure }) => measure === "time_ms") ||
-    !times.every((strand) => strand.measure === "time_ms" || isNamed(strand))
-  )
-    return;
-  for (const strand of times) {
-    const row = rowOf(strand);
-    if (!row || strand.measure === "time_ms") continue;
-    strand.measure = "time_ms";
-    strand.facets = strand.facets.map((facet) =>
-      facet.axis === row.axis && facet.kind === "name" ? { ...facet, value: tidy(row.text) } : facet,
-    );
-  }
-}
-
-/** As a table's only time, "exec (ms)" is no workload, and belongs with the counts beside it. Changes the strands. */
-function findExecutionTime(strands: readonly Strand[]): void {
-  const isExec = ({ axis, value }: Facet): boolean => axis === "column" && /^exec(?:ution)?$/i.test(value);
-  const times = strands.filter(({ measure }) => measure === "time_ms");
-  if (times.length === strands.length || !times.every(({ facets }) => facets.some(isExec))) return;
-  for (const strand of times) strand.facets = strand.facets.filter((facet) => !isExec(facet));
-}
 
 function passageStrands(figures: readonly [Figure, ...Figure[]], pins: Pins, unit: Overrides["unit"]): Strand[] {
   const [{ passage }] = figures;
@@ -122,8 +86,8 @@ function passageStrands(figures: readonly [Figure, ...Figure[]], pins: Pins, uni
     return strand;
   });
   if (measurer) findRepeats(strands, (axis) => roles.has(axis));
-  if (measurer && !roles.has("column")) findExecutionTime(strands);
-  if (measurer && passage.kind !== "data") withTimesAsWorkloads(strands);
+  if (measurer && !roles.has("column")) for (const find of [findExecutionTime, findFurtherTimes]) find(strands);
+  if (measurer && passage.kind !== "data") findTimedWorkloads(strands);
   return strands;
 }
 
