@@ -119,3 +119,21 @@ test("two tests stay apart though they spell their builds differently", async ()
     { HEAD: [540], patch: [580] },
   ]);
 });
+
+const timedSession = (build, ...steps) =>
+  `${build}:\n\n${steps.map((step) => (typeof step === "string" ? `=# set work_mem = '${step}';\n` : `=# select count(*) from t;\nTime: ${step} ms\n`)).join("")}\n`;
+
+test("a build's session that makes the same SETs begins as the one before did", async () => {
+  const text =
+    timedSession("master", 100.1, "64MB", 70.1, "1GB", 50.1) + timedSession("patched", 90.1, "64MB", 60.1, "1GB", 45.1);
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([
+    { master: [100.1], patched: [90.1] },
+    { master: [70.1], patched: [60.1] },
+    { master: [50.1], patched: [45.1] },
+  ]);
+});
+
+test("a SET that the next build does not repeat holds for it too", async () => {
+  const { runs } = await readText(timedSession("master", "1GB", 50.1) + timedSession("patched", 45.1));
+  expect(runs.map(({ config }) => config.work_mem)).toEqual(["1GB", "1GB"]);
+});

@@ -36,7 +36,7 @@ import { findListedSteps } from "./listed-steps.js";
 import { withLoopValues } from "./loops.js";
 import { type Mention, mentionsIn } from "./mentions.js";
 import { isProgramOutput, returnedTimes } from "./program-output.js";
-import { findReplays } from "./replays.js";
+import { findReplayedSettings, findReplays } from "./replays.js";
 import { sentenceFigures } from "./sentence-figures.js";
 import { sentencePairs } from "./sentence-pairs.js";
 import { findStashed, Session } from "./session.js";
@@ -136,6 +136,7 @@ class Walker {
       for (const each of withdrawalNotes(telling, this.voice.file, this.pins)) this.outline.notes.push(each);
     findShownSettings(blocks, this.outline.figures);
     findReplays(this.outline.figures);
+    findReplayedSettings(this.outline.figures);
     findStashed(this.outline.figures);
     findListedSteps(this.outline.figures);
     findTellingComments(this.outline.figures);
