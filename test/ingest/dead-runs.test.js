@@ -282,3 +282,9 @@ test("a test of HammerDB that starts and gives no result has failed", async () =
   const whole = `${start}Vuser 1:TEST RESULT : System achieved 133646 NOPM from 307385 PostgreSQL TPM\n`;
   expect(statusesOf(await readText(`patched:\n${whole}${whole}${start}`), "patched")).toEqual(ONE_DEAD);
 });
+
+test("a command that fails while perf watches the whole system is a failed run", async () => {
+  const report = " Performance counter stats for 'system wide':\n\n       0.039 seconds time elapsed\n";
+  const { runs } = await readText(`ERROR:  relation "t" does not exist\n\n${report}`);
+  expect(runs.map(({ status }) => status)).toEqual(["incomplete"]);
+});

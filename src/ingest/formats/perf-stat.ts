@@ -9,7 +9,7 @@ const HEAD = /^\s*Performance counter stats for (.*?)(?: \((\d+) runs\))?:$/;
 const ELAPSED = /^\s*([\d.,]+)(?: \+- ([\d.,]+))? seconds time elapsed(?:\s+\( *\+- *([\d.,]+)% *\))?/;
 const COUNTER = /^\s*(\d[\d.,' ]*?) +(?:(msec) |seconds )?([a-zA-Z][\w./:-]*)/;
 /** What perf only watches. Its messages, like a ^C, tell of no failure. */
-const WATCHED = /^(?:system wide|CPU\(s\) |sleep |(?:\S*\/)?postgres\b)/;
+const WATCHED = /^(?:sleep |(?:\S*\/)?postgres\b)/;
 const BODY = /^\s*(?:$|[\d<#]|TopdownL)/;
 
 function counters(body: readonly Line[]): Record<string, number | undefined> {
