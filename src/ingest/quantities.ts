@@ -96,7 +96,7 @@ const QUANTITY = new RegExp(
 );
 const RANGE_END = new RegExp(String.raw`^([-–]| (?:[-–]|\.\.) )(\d{1,9}(?:\.\d{1,9})?) ?(${UNIT})`, "i");
 const DAY =
-  /(?:\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec) {1,2}(?:\d\d?,? )?(?:\d\d?|\d{4})|\d\d([-/.])\d\d\1\d{2,4},?) $/;
+  /(?:\b(?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec) {1,2}(?:\d\d?,? )?(?:\d\d?|\d{4},?)|\d\d([-/.])\d\d\1\d{2,4},?) $/;
 const SIGN = /(?:(?<![\w)%.-])[+-]|± {0,3}|\+\/?- ?|(?:give or take|plus or minus) |(?<![a-z])[x×%])$/;
 
 /** Digits may be grouped by threes, or with commas as in India: 12,34,567. */

@@ -239,3 +239,23 @@ test("two unused times with a vs between them raise a doubt, however far from th
   const text = `master: 75 ms\npatched: 31 ms\n\nOnce it is warm, we saw codegen 710us vs static 490us over 200 calls in a row.\n`;
   expect((await readText(text)).reading).toBe("doubtful");
 });
+
+test("digits that a space groups stay one number in an aligned row", async () => {
+  const text = "build  result\nmaster     1 952 ms\npatched      195 ms  (10x faster)\n";
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([{ master: [1952], patched: [195] }]);
+});
+
+test("a clock behind a date and its comma is no time", async () => {
+  const text = "Python 3.14 (main, Mar 17 2025, 21:27:10)\n\nmaster: 35.9 ms\npatched: 23.3 ms\n";
+  expect((await readText(text)).runs.map(({ metrics }) => metrics.time_ms)).toEqual([35.9, 23.3]);
+});
+
+test("times for each of different things are different measures", async () => {
+  const { runs } = await readText(
+    "master: 1.9 sec, 15.1 ms/req, 0.94 ms/block\npatched: 1.5 sec, 12.1 ms/req, 0.74 ms/block\n",
+  );
+  expect(runs.map(({ metrics }) => [metrics.time_ms, metrics.per_req_ms, metrics.per_block_ms])).toEqual([
+    [1900, 15.1, 0.94],
+    [1500, 12.1, 0.74],
+  ]);
+});

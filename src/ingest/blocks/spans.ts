@@ -52,7 +52,13 @@ export const isChange = ({ text }: Span): boolean => /^\(?[+-]\d|^x[\d.]+$|^[^ ]
 export function rowSpans(text: string, keepsWords = false): Span[] {
   return spansIn(text, WIDE_GAPS).flatMap((wide, index, all): Span[] => {
     const words = spansIn(wide.text, WORDS, wide.from);
-    if (index > 0 && (saysFailure(wide.text) || (all.length > 2 && isDuration(wide.text)))) return [wide];
+    if (
+      index > 0 &&
+      (saysFailure(wide.text) ||
+        (all.length > 2 && isDuration(wide.text)) ||
+        (/[a-z]$/i.test(wide.text) && hasGroupedDigits(wide.text)))
+    )
+      return [wide];
     if (keepsWords || words.every(isFilled)) return words;
     const size = words.findLastIndex((word) => !isFilled(word)) + 1;
     if (all.length > 1 && (index > 0 || words.length - size < 2)) return [wide];

@@ -8,12 +8,19 @@ import { labelIn, type Phrase, type PhraseFigure, withoutBracket } from "./phras
 const SETS_AGAINST = /\b(?:vs|versus)\b|[-=]>/i;
 const mayNameDetail = (words: string): boolean => termsOf(words).name !== "" && !leaningOf(words);
 
+/** The "row" of "12 ms/row". */
+function perWhat({ start, unit }: Quantity, text: string): string | undefined {
+  return unit?.kind === "time" ? /^[\d.,]+ ?[a-zµ]+\/([a-z]{2,})/.exec(text.slice(start, start + 60))?.[1] : undefined;
+}
+
 /**
  * The words of a later figure that is a detail of its line's first. Builds are written alike, and so are repeats: in
  * "110 ms, GC 40 ms" only the later figure has a name, and in "110 ms, 4 ms planning" only it has words behind it.
  */
-export function detailAt({ values, lead, gaps, tail }: Phrase, index: number): string | undefined {
+export function detailAt({ text, values, lead, gaps, tail }: Phrase, index: number): string | undefined {
   const [first, own, gap] = [values[0] as Quantity, values[index] as Quantity, gaps[index - 1] ?? ""];
+  const per = perWhat(own, text);
+  if (per && first.unit?.kind === "time" && per !== perWhat(first, text) && !leaningOf(gap)) return `per_${per}`;
   // Words before a comma are the last figure's.
   const ahead = labelIn(withoutBracket(gap).replace(/^ [a-z]+, $/, ""));
   if (ahead) return lead.trim() === "" && !SETS_AGAINST.test(gap) && mayNameDetail(ahead) ? ahead : undefined;
