@@ -90,3 +90,33 @@ test("a time that a query ran for is not dropped in silence", async () => {
     message: expect.stringContaining("48 s"),
   });
 });
+
+test.each([
+  ["The export scales 7.1x (72s to 10s on 50M rows).", { before: [72000], after: [10000] }],
+  ["batch ~1326 ms sequential -> ~32 ms pipelined", { sequential: [1326], pipelined: [32] }],
+  ["It takes 11 ms via COPY, 24 ms through INSERT, 13 ms through MERGE.", { COPY: [11], INSERT: [24], MERGE: [13] }],
+])("%s", async (text, cell) => {
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([cell]);
+});
+
+test("two of pgbench's results on one line are each a build's", async () => {
+  expect(await cellsIn("master: tps = 1000.123456, patched: tps = 1200.123456\n")).toEqual([
+    { master: [1000.123456], patched: [1200.123456] },
+  ]);
+});
+
+test("a longer label does not break a list of arrows", async () => {
+  const text = "B1  ORDER BY id   OFF 580ms -> ON 12ms\nB2  ORDER BY date DESC, id DESC   OFF 1144ms -> ON 26ms\n";
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([
+    { OFF: [580], ON: [12] },
+    { OFF: [1144], ON: [26] },
+  ]);
+});
+
+test.each([
+  ["2.0x faster", "beta"],
+  ["2.0x slower", "alpha"],
+])("a table that says %s has %s for its baseline", async (words, baseline) => {
+  const text = `| query | alpha | beta | ratio |\n|-|-|-|-|\n| q1 | 47 ms | 94 ms | ${words} |\n`;
+  expect(compare(await readText(text)).comparisons[0].baseline.build).toBe(baseline);
+});

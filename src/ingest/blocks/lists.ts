@@ -132,6 +132,10 @@ export function itemAt(lines: readonly Line[], at: number, lexer: Lexer): Item |
     [endsLikeBullet, opensWithFigure, endsInTaking, saysTimeAgain].some(
       (holds) => holds(line) && [-1, 1].some((step) => holds(neighbour(step))),
     );
+  // A longer label does not break a list of arrows.
+  const endsInArrow = (each: Line | undefined): boolean =>
+    /\S {2,}(?:\w+ +)?~?[\d.,]+ ?[a-z]{1,3} +-> +(?:\w+ +)?~?\d/i.test(each?.text.slice(0, 200) ?? "");
+  const isAmongArrows = endsInArrow(line) && [-1, 1].some((step) => endsInArrow(neighbour(step)));
   const isLabelled = isSetOff
     ? wordCount(withoutRemarks(lead)) <= 14 &&
       !(
@@ -150,7 +154,9 @@ export function itemAt(lines: readonly Line[], at: number, lexer: Lexer): Item |
       (wrapsOn(lines[at - 1]) && !/^[^:,.]{1,30}: +\S|\S {3}\S/.test(text)) ||
       (/(?:^| )(?:with|and|of|the|to|per|for|an?)$/.test(tail) && wordCount(text) > 6) ||
       (wordCount(tail) > 2 && wrapsOn(line) && /^\s*[a-z]/.test(lines[at + 1]?.text ?? "")));
-  return isParallel || (isLabelled && isBrief && !isWrapped) ? { line, text, quantities, failures } : undefined;
+  return isParallel || isAmongArrows || (isLabelled && isBrief && !isWrapped)
+    ? { line, text, quantities, failures }
+    : undefined;
 }
 
 const COMMENT = /^\s*--(?: +|(?=[a-z]\w*: ))/i;

@@ -75,6 +75,6 @@ export function phraseOf(
 export function hasBuildsBehind({ values, lead, gaps, tail }: Phrase): boolean {
   if (!hasName(tail) || namesBuild(lead)) return false;
   return values.length > 1
-    ? !!leaningOf(tail) && hasName(gaps[0] ?? "")
+    ? (!!leaningOf(tail) || /^ [a-z][\w -]* -> ~?$/.test(gaps[0] ?? "")) && hasName(gaps[0] ?? "")
     : !hasName(lead) || (namesBuild(tail) && !/:\s*~?$/.test(lead));
 }

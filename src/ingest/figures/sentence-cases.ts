@@ -1,7 +1,7 @@
 import type { Mention } from "./mentions.js";
 
 const CASE_BEHIND =
-  /^ (?:for|with|using|on|at) (?:the |an? )?([\w.=+/-]*\w(?: [\w.=+/-]*\w){0,2}?)(?:,? and |, |\.?$)(?:about |~)?$/;
+  /^ (?:for|with|using|via|through|on|at) (?:the |an? )?([\w.=+/-]*\w(?: [\w.=+/-]*\w){0,2}?)(?:,? and |, |\.?$)(?:about |~)?$/;
 const CASE_AHEAD = /(?:^|\b(?:at|with|for|on) |^\),? (?:and |vs\.? |versus )?)([\w.=+/-]+) \(~?$/;
 
 /**

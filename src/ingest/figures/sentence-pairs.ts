@@ -65,7 +65,8 @@ function joinedPair(first: Mention, second: Mention): Mention[] | undefined {
     !VERSUS.test(gap) &&
     !/opposed/.test(gap) &&
     (FROM.test(first.before) ||
-      (/\((?:[~≈]|about |roughly )?$/.test(first.before) && /faster|slower|speed|improv|reduc/i.test(first.sentence)) ||
+      (/\((?:[~≈]|about |roughly )?$/.test(first.before) &&
+        /faster|slower|speed|improv|reduc|\d[x×] /i.test(first.sentence)) ||
       /[-=]>|\b(?:down|up|drop\w*|f[ae]ll\w*|reduc\w+|go(?:es)?|went|becomes) /.test(gap));
   // In "with the patch it goes from A to B on HEAD", the first cue is not A's own.
   const isLedByChange = leaningOf(first.build ?? "") === "change" && buildNamedIn(gap) === undefined;

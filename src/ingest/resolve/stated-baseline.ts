@@ -1,6 +1,6 @@
 import { median } from "simple-statistics";
-import { distinct, groupsOf } from "../../base/collections.js";
-import { measureOf } from "../../model/measures.js";
+import { distinct, groupsOf, picked } from "../../base/collections.js";
+import { improves, isSpeed, measureOf } from "../../model/measures.js";
 import { inferBaseline } from "../lexicon/baseline.js";
 import { leaningOf } from "../lexicon/build-words.js";
 import type { Quantity } from "../quantities.js";
@@ -55,6 +55,18 @@ function workedFrom(voice: readonly Placement[], builds: readonly string[]): str
     : undefined;
 }
 
+/** Of two builds, the one that the other is called faster or slower than, in every row that says so. */
+function judgedAgainst(voice: readonly Placement[]): string | undefined {
+  const judged = picked(comparedCells(voice), ([one, other, third]) => {
+    const row = one.series.passage.kind === "table" ? one.series.readings[0].figures[0].excerpt : undefined;
+    const word = /\d ?[x×%] (faster|slower)\W*$/.exec(row ?? "")?.[1];
+    if (!word || !other || third || !isSpeed(primaryOf(one))) return undefined;
+    const isOtherFaster = improves(measureOf(primaryOf(one)).better, levelOf(other) / levelOf(one));
+    return (isOtherFaster === (word === "faster") ? one : other).build.value;
+  });
+  return distinct(judged).length === 1 ? judged[0] : undefined;
+}
+
 /** Of a post's table. */
 const [MOST_SERIES, MOST_BUILDS] = [500, 12];
 
@@ -64,7 +76,9 @@ function baselineOf(voice: readonly Placement[]): string | undefined {
     return undefined;
   const inferred = inferBaseline([first, ...others]);
   const stated =
-    declared(voice) ?? (leaningOf(inferred.build) === "baseline" ? undefined : workedFrom(voice, [first, ...others]));
+    declared(voice) ??
+    (leaningOf(inferred.build) === "baseline" ? undefined : workedFrom(voice, [first, ...others])) ??
+    (inferred.reasoned ? undefined : judgedAgainst(voice));
   return stated === inferred.build && inferred.reasoned ? undefined : stated;
 }
 

@@ -75,6 +75,8 @@ export function pgbenchField(line: string): Field | undefined {
   const [prefix, suffix] = [text.slice(0, match.index).trim(), text.slice(match.index + match.text.length).trim()];
   // Many words before it make a sentence, or SQL, that merely quotes pgbench.
   if (prefix.split(" ").length > 10 || /\b(?:select|echo|grep)\b.*['"]$/i.test(prefix)) return undefined;
+  // Two results on one line are a list.
+  if (/\btps = \d/i.test(prefix)) return undefined;
   if (name === "transaction type") return { name, value: `${value} ${suffix}`.trim(), prefix, suffix: "" };
   return { name, value, prefix, suffix };
 }
