@@ -391,3 +391,50 @@ test("the unit behind the last run's name is that of every run", async () => {
     [{ master: [10100, 10200, 10300], patched: [9100, 9200, 9300] }],
   ]);
 });
+
+test.each([
+  ["master    patched\n4120 ms   3211 ms\n", { master: [4120], patched: [3211] }],
+  ["| master | v1 | v2 |\n|-|-|-|\n| 4000 ms | 3200 ms | 3000 ms |\n", { master: [4000], v1: [3200], v2: [3000] }],
+  ["| hash | merge |\n|-|-|\n| 4120 ms | 3211 ms |\n", { hash: [4120], merge: [3211] }],
+  [
+    "Time in ms:\n\n# run   HEAD   patched\n1   62.1   48.2\n2   61.8   48.9\n",
+    { HEAD: [62.1, 61.8], patched: [48.2, 48.9] },
+  ],
+  ["version   time_ms\n16.2   192\n17devel   213\n", { "version=16.2": [192], "17devel": [213] }],
+])("the first column of %j is read by its head", async (text, cell) => {
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([cell]);
+});
+
+test("a head may have several keys before its steps", async () => {
+  const dataset = await readText(`Timings in ms:
+
+  build       workers     1MB     4MB
+  -----------------------------------
+  master            0     980     910
+                    4     390     330
+  patched           0     901     800
+                    4     302     300
+`);
+  expect([dataset.reading, cellsOf(dataset, "time_ms")]).toEqual([
+    "sure",
+    [
+      { master: [980], patched: [901] },
+      { master: [910], patched: [800] },
+      { master: [390], patched: [302] },
+      { master: [330], patched: [300] },
+    ],
+  ]);
+});
+
+test("the keys of a table of percentages are no results", async () => {
+  const text =
+    "Timing relative to master:\n\ndataset  workers  1MB  4MB\nrandom   0   98%  91%\nrandom   4   99%  93%\nsorted   0   101%  100%\nsorted   4   102%  100%\n";
+  await expect(readText(text)).rejects.toThrow("no benchmark results found");
+});
+
+test("a sentence below a file of tabs may give its unit", async () => {
+  const dataset = await readText(
+    "\tmaster\tpatched\n1\t1402.1\t1398.3\n2\t2711.4\t2730.0\n4\t5120.9\t5302.2\nThe figures are TPS.\n",
+  );
+  expect([dataset.reading, cellsOf(dataset).length]).toEqual(["sure", 3]);
+});

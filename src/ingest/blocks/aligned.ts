@@ -3,7 +3,7 @@ import { startsOutput } from "../formats/registry.js";
 import { differAsBuilds, namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { isSpeedUnit, unitNamed } from "../lexicon/units.js";
-import { countsThings, loadKeyOf, readsAsSentence } from "../lexicon/words.js";
+import { countsThings, isRepeatKey, loadKeyOf, namesTests, readsAsSentence } from "../lexicon/words.js";
 import { isRule, type Line, LONG_LINE } from "../text/line.js";
 import { BULLET } from "../text/markup.js";
 import { bodyFrom, columnsOf, fitRow } from "./aligned-body.js";
@@ -96,7 +96,9 @@ function tableUnder(lines: readonly Line[], start: number, mostRows: number): Ma
     // Gmail writes each bold name between stars.
     .replace(/^(?:\*[^*]{1,40}\* ){1,30}\*[^*]{1,40}\*$/, (names) => names.slice(1, -1).replaceAll("* *", "  "))
     .replace(/^\s*# (?=(\S+))/, (mark, word) =>
-      loadKeyOf(word) || word === "of" || (countsThings(word) && wideCells(head.text).some(namesBuild))
+      loadKeyOf(word) ||
+      word === "of" ||
+      ((countsThings(word) || isRepeatKey(word) || namesTests(word)) && wideCells(head.text).some(namesBuild))
         ? " ".repeat(mark.length)
         : mark,
     )

@@ -46,6 +46,29 @@ export function isKnownHead(name: string): boolean {
 /** A corner that can only say what the rows are. */
 export const namesRows = (corner: string): boolean => namesTests(corner) || /^modes?$/i.test(corner);
 
+/** The size of a step such as "16", "4MB" or "10k". NaN unless it is round. */
+function stepIn(cell: string): number {
+  const [, digits, multiple = "-"] = /^(\d+) ?(?:([kmgt])?b?|%)$/i.exec(cell) ?? [];
+  return isRound(Number(digits)) ? Number(digits) * 1000 ** ("kmgt".indexOf(multiple.toLowerCase()) + 1) : Number.NaN;
+}
+
+const rise = (sizes: readonly number[]): boolean => sizes.every((size, at) => size > (sizes[at - 1] ?? -1));
+
+/** Several keys, then the rising steps of one more: "dataset  workers  1MB  4MB  32MB". */
+function isPivotHead(cells: readonly string[]): boolean {
+  const start = cells.findIndex(isFigureCell);
+  const [keys, steps] = [cells.slice(0, start), cells.slice(start)];
+  const isKey = (name: string): boolean =>
+    /^[a-z_]+$/i.test(name) && (namesSteps(name) || namesRows(name) || /^(?:build|branch|version)$/i.test(name));
+  return (
+    keys.length > 1 &&
+    steps.length > 1 &&
+    rise(steps.map(stepIn)) &&
+    2 * keys.filter(isKey).length > keys.length &&
+    !keys.some(namesBuild)
+  );
+}
+
 /** A head has names in it. Numbers are names too when they are versions, or step up as a load does: "clients | 1 | 8 | 64". */
 export function isHead(cells: readonly string[]): boolean {
   const [corner = "", ...rest] = cells;
@@ -63,6 +86,7 @@ export function isHead(cells: readonly string[]): boolean {
     (namesKey || namesRows(corner) || /^versions?$/i.test(corner))
   )
     return true;
+  if (isPivotHead(cells)) return true;
   const steps = figures.map((cell) => Number(cell.replace(/,| ?[km]i?b?$/gi, "")));
   if (steps.length > 2 && steps.every((step, i) => step === i + 1) && hasWord("buildKey", corner)) return true;
   return (
@@ -82,12 +106,10 @@ export function namesSteps(corner: string): boolean {
 /** Over the rows of some builds, a row of round steps is the head: "work_mem  4MB  64MB  1GB". */
 export function isSweepHead([corner = "", ...names]: readonly string[], labelsBelow: readonly string[]): boolean {
   const steps = names.slice(0, names.findLastIndex((name) => !termsOf(name).statistic || isFigureCell(name)) + 1);
-  const numbers = steps.map((step) => Number(/^(\d+) ?(?:[kmgt]?b?|%)$/i.exec(step)?.[1]));
+  const sizes = steps.map(stepIn);
   // Under another name the steps must rise, or they may be its figures.
-  const sizes = steps.map(
-    (step, at) => (numbers[at] ?? 0) * 1000 ** ("kmgt".indexOf(/[a-z]/i.exec(step)?.[0].toLowerCase() ?? "-") + 1),
-  );
-  const rise = sizes.length > 2 && sizes.every((size, at) => size > (sizes[at - 1] ?? -1));
+  const areRising = sizes.length > 2 && rise(sizes);
+  const numbers = steps.map((step) => Number.parseInt(step, 10));
   const [first = "", second = ""] = labelsBelow;
   const isSetting = namesSetting(corner);
   // No results double from each to the next, as sizes that were set do.
@@ -98,11 +120,11 @@ export function isSweepHead([corner = "", ...names]: readonly string[], labelsBe
     return true;
   return (
     steps.length > 1 &&
-    numbers.every(isRound) &&
+    !sizes.some(Number.isNaN) &&
     new Set(steps).size === steps.length &&
-    (isSetting || rise) &&
+    (isSetting || areRising) &&
     !leaningOf(corner) &&
-    (differAsBuilds(labelsBelow) || (namesBuild(first) && (namesBuild(second) || (isSetting && rise))))
+    (differAsBuilds(labelsBelow) || (namesBuild(first) && (namesBuild(second) || (isSetting && areRising))))
   );
 }
 

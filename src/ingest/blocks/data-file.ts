@@ -1,7 +1,7 @@
 import { distinct, groupsOf, maxBy } from "../../base/collections.js";
 import { namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
-import { isWorkloadName } from "../lexicon/words.js";
+import { isWorkloadName, readsAsSentence } from "../lexicon/words.js";
 import { isBlank, type Line, LONG_LINE } from "../text/line.js";
 import type { Grid, Row } from "./block.js";
 import { isFigureCell, isHead, isKnownHead, isRowWithoutSpeed, isSweepHead } from "./cells.js";
@@ -15,6 +15,9 @@ const MOST_TITLE_LINES = 3;
 function isTitle({ text }: Line): boolean {
   return text.length < 500 && /^[^\s,;>|](?!.*(?:[\t;|]|,\S| {2}))/.test(text.replace(/[\s,;]+$/, ""));
 }
+
+const isSentence = ({ text }: Line): boolean =>
+  /^[A-Z][a-z]* .*\.$/.test(text) && readsAsSentence(text.slice(0, LONG_LINE));
 
 /** Whether wider gaps part every line alike, so that a single space is within a cell, as in "PG 17". */
 function hasSpacedCells(lines: readonly Line[], words: number): boolean {
@@ -151,7 +154,11 @@ function wholeTable(lines: readonly Line[], isTable: boolean): Grid | undefined 
     const isBreak = ({ cells }: Row): boolean =>
       !/\d/.test(cells.join("")) && (cells.filter(Boolean).length === 1 || startsAnother(cells, [], first.cells));
     if (hasHead && body.some((row) => !/^\d/.test(row.cells.at(-1) ?? "") && isBreak(row))) return undefined;
-    if (hasHead && body.some(({ cells, line }) => cells.length === 0 && looksLikeLabel(line.text))) return undefined;
+    if (
+      hasHead &&
+      body.some(({ cells, line }) => cells.length === 0 && (looksLikeLabel(line.text) || isSentence(line)))
+    )
+      return undefined;
     return {
       names: hasHead ? first.cells : undefined,
       head: first.line,

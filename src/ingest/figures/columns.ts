@@ -1,10 +1,18 @@
 import { areEvenlyVaried } from "../../base/collections.js";
 import type { Row } from "../blocks/block.js";
 import { EMPTY_CELL, FAILED_CELL, isDescribedSpeed, isFailedCell, isFigureCell } from "../blocks/cells.js";
-import { differAsBuilds, LETTER, leaningOf, namesBuild, withoutBuildWords, wordsOf } from "../lexicon/build-words.js";
+import {
+  differAsBuilds,
+  isPlainlyBuild,
+  LETTER,
+  leaningOf,
+  namesBuild,
+  withoutBuildWords,
+  wordsOf,
+} from "../lexicon/build-words.js";
 import { identifies, namesSpeed, termsOf } from "../lexicon/terms.js";
 import { countsThings, hasWord, isClockKey, isRepeatKey, isWord, loadKeyOf, REPEAT_WORD } from "../lexicon/words.js";
-import { hasSpeedUnit, isRound, type Lexer, REPEAT_GAP, spans } from "../quantities.js";
+import { hasSpeedUnit, isRound, type Lexer, REPEAT_GAP, spans, TIGHT } from "../quantities.js";
 import {
   COUNTER,
   type Column,
@@ -94,10 +102,11 @@ function evidentRole(column: Column, names: readonly string[], lexer: Lexer): Co
     !/\d/.test(name) &&
     !(terms.counted ?? terms.unit) &&
     !namesBuild(name) &&
-    share(column, (cell) => /^\d{1,2}(?:\.\d{1,2}){0,2}$/.test(cell)) === 1
+    share(column, (cell) => /^\d{1,2}(?:\.\d{1,2}){0,2}$/.test(cell) || namesBuild(cell)) === 1
   )
     return "label";
-  return leaningOf(name) && index > 0 ? "value" : undefined;
+  const isFirstBuild = isPlainlyBuild(name) && !hasWord("buildKey", name) && names.slice(1).some(namesBuild);
+  return leaningOf(name) && (index > 0 || isFirstBuild) ? "value" : undefined;
 }
 
 /** Two builds' results are of one magnitude; a column of settings beside results seldom is. */
@@ -112,6 +121,9 @@ function isLike(column: Column, other: Column | undefined): boolean {
 const isStep = (value: number): boolean =>
   /^(?:\d|[127]5)0*$/.test(String(value)) || Number.isInteger(Math.log2(value));
 
+const rise = (values: readonly number[]): boolean =>
+  values.length > 2 && values.every((value, row) => value > TIGHT * (values[row - 1] ?? 0));
+
 /** A column of numbers whose name says nothing: settings are whole, recur or step up, and stand before the results. */
 function roleByValues(column: Column, columns: readonly Column[]): ColumnRole {
   const { index, name, cells } = column;
@@ -125,7 +137,7 @@ function roleByValues(column: Column, columns: readonly Column[]): ColumnRole {
   // Where the rows are measures, each column is a build, however unlike its figures are.
   if (index > 0 && columns[0]?.cells.some((cell) => termsOf(cell).name === "" && namesSpeed(termsOf(cell))))
     return "value";
-  if (others.length === 0) return "value";
+  if (others.length === 0) return hasWord("workloadKey", name) && areRound && recurs(column) ? "label" : "value";
   // "col-1" is whatever "col-2" is.
   if (next && /\d/.test(name) && name.replace(/\d+/g, "") === next.name.replace(/\d+/g, "")) {
     const isSet = LETTER.test(name) && isBesideBuilds && areRound && !isLike(column, others.at(-1));
@@ -162,7 +174,7 @@ function roleByValues(column: Column, columns: readonly Column[]): ColumnRole {
     return name === "" ||
       isKeyName ||
       (units[0] !== units[1] && !!(units[0] ?? units[1])) ||
-      (isWhole(column) && (areRound || !isLike(column, next)))
+      (isWhole(column) && (!isLike(column, next) || (areRound && (values.every(isStep) || rise(values)))))
       ? "label"
       : "value";
   if (!isWhole(column) || isLike(column, next) || (hasLabels && !areRound)) return "value";

@@ -93,7 +93,8 @@ export function tableLayout(grid: Grid, body: readonly Row[], lexer: Lexer, pins
 
   // Where the columns are steps, the corner names what steps: "Build/Clients 2 12 48".
   const areReleases = having("value").every(({ name }) => isBareVersion(name)) && namesRows(names[0] ?? "");
-  const areSteps = having("value").every(({ name }) => isFigureCell(name)) && roles[0] === "label" && !areReleases;
+  const areSteps =
+    having("value").every(({ name }) => isFigureCell(name)) && roles[0] === "label" && !areReleases && !keys[1]?.name;
   const corner = areSteps ? (names[0] ?? "").split(/\s*[\\/]\s*/) : [];
   const stepName = corner.find(loadKeyOf) ?? corner.at(-1) ?? "";
   if (areSteps && keys[0] && (corner.length > 1 || body.every(({ cells }) => !isFigureCell(cells[0] ?? ""))))
