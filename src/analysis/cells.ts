@@ -34,12 +34,20 @@ export interface Cell {
 /** Whether a side is the archived entries that --against-history added. */
 export const isHistory = ({ runs }: Side): boolean => runs[0]?.run.details.entry !== undefined;
 
+/** Where planning takes so many times as long as execution, a query's time is nearly all planning. */
+const MOSTLY_PLANNING = 10;
+
+function isMostlyPlanning({ samples }: Side): boolean {
+  const [planning, execution] = [samples.get("planning_time_ms"), samples.get("time_ms")];
+  return !!planning && !!execution && planning.median > MOSTLY_PLANNING * execution.median;
+}
+
 /** The metrics that some sides' verdict rests on: those that were chosen, or else the most telling that all have. */
-export function primaryMetrics({ metrics }: Cell, sides: readonly Side[], settings: Settings): string[] {
-  const common = [...metrics.keys()].filter((metric) => sides.every(({ samples }) => samples.has(metric)));
+export function primaryMetrics(cell: Cell, sides: readonly Side[], settings: Settings): string[] {
+  const common = [...cell.metrics.keys()].filter((metric) => sides.every(({ samples }) => samples.has(metric)));
   return settings.metrics.length > 0
     ? common.filter((metric) => settings.metrics.some(({ name }) => name === metric))
-    : common.slice(0, 1);
+    : common.filter((metric, at) => at === 0 || (metric === "planning_time_ms" && cell.sides.some(isMostlyPlanning)));
 }
 
 /** A cell's name starts with its tool's. */

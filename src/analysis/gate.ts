@@ -111,9 +111,10 @@ function byMissing({ comparisons, summaries, runs }: Result, at: (cell: string) 
   const pairs = groupsOf(primaries, ({ baseline, candidate, cell }) =>
     JSON.stringify([baseline.build, candidate.build, voices.get(cell)]),
   );
+  // Where the baseline lacks a workload another build takes its place, and is a candidate in the others.
+  const had = groupBy(primaries, ({ cell, candidate }) => `${cell}\0${candidate.build}`);
   const lacks = pairs.flatMap((rows) => {
     const [{ baseline, candidate, cell: first }] = rows;
-    const had = groupBy(rows, ({ cell }) => cell);
     const wanted = summaries.filter(
       ({ build, primary, cell }) => build === baseline.build && primary && voices.get(cell) === voices.get(first),
     );
@@ -121,7 +122,7 @@ function byMissing({ comparisons, summaries, runs }: Result, at: (cell: string) 
       const [{ cell }] = same;
       const key = `${cell}\0${candidate.build}`;
       if (!measured.has(key)) return tried.has(key) ? [] : [`the workload${at(cell).replace(" at", "")}`];
-      const metrics = had.get(cell)?.map(({ metric }) => metric) ?? [];
+      const metrics = had.get(key)?.map(({ metric }) => metric) ?? [];
       return same.length > metrics.length
         ? same
             .filter(({ metric }) => !metrics.includes(metric))

@@ -202,8 +202,9 @@ export function planningDominates({ comparisons, settings }: Evidence): Note[] {
     ),
   );
   const dominated = comparisons.filter(
-    ({ cell, metric, baseline, candidate }) =>
+    ({ cell, metric, primary, baseline, candidate }) =>
       metric === "planning_time_ms" &&
+      !primary &&
       Math.max(baseline.median, candidate.median) > (executions.get(cell) ?? Number.POSITIVE_INFINITY),
   );
   const [planning] = dominated;
