@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compare, readText } from "../../src/index.js";
+import { compare, gate, readText } from "../../src/index.js";
 import { cellsIn, cellsOf, codesOf, tpsLine } from "../support/runs.js";
 
 const TWO_TESTS = [
@@ -92,7 +92,7 @@ test("a second pair in a sentence has the first one's unit", async () => {
 
 test("a gain in planning is pointed out, and its claim is not held against the execution", async () => {
   const plan = (planning, execution) => ` Planning Time: ${planning} ms\n Execution Time: ${execution} ms\n`;
-  const dataset = await readText(`master:\n${plan(40, 1.1)}\npatched:\n${plan(4, 1.2)}\nSo planning is 10x faster.`);
+  const dataset = await readText(`master:\n${plan(10, 1.1)}\npatched:\n${plan(1, 1.2)}\nSo planning is 10x faster.`);
   const { notes, claims } = compare(dataset);
   expect([claims, notes[0].message]).toEqual([[], expect.stringContaining('-90.0% with "patched"')]);
   expect(codesOf(compare(dataset, { metric: "planning" }))).not.toContain("planning-dominates");
@@ -213,7 +213,7 @@ test("a heading that follows each build's runs is doubted as a third build", asy
 test("among several workloads, the caution on planning says in how many it takes longer", async () => {
   const plans = (factor) =>
     [
-      ["q1", 40],
+      ["q1", 14],
       ["q2", 0.4],
     ]
       .map(([name, planning]) => `${name}:\n Planning Time: ${planning} ms\n Execution Time: ${factor}.5 ms\n`)
@@ -250,4 +250,51 @@ test("what is said of all numbers holds below a remark on time", async () => {
   const list = (a, b) => `master: ${a}, ${a + 2}\npatched: ${b}, ${b + 2}\n`;
   const text = `All numbers are TPS.\n\nWith checksums disabled:\n\n${list(9012, 9410)}\nNote that master spends most of its time in the kernel here.\n\nWith checksums enabled:\n\n${list(12012, 8410)}`;
   expect((await cellsIn(text)).at(-1)).toEqual({ master: [12012, 12014], patched: [8410, 8412] });
+});
+
+test("where nearly all of a query's time is planning, the gate rests on that too", async () => {
+  const plans = (planning) =>
+    [1, 2, 3].map((run) => ` Planning Time: ${planning + run}.4 ms\n Execution Time: 1.20${run} ms\n`).join("");
+  const result = compare(await readText(`master:\n${plans(30)}\npatched:\n${plans(210)}`));
+  expect(result.comparisons.map(({ metric, primary, verdict }) => [metric, primary, verdict])).toEqual([
+    ["time_ms", true, "equivalent"],
+    ["planning_time_ms", true, "worse"],
+  ]);
+  expect([gate(result).isTripped, codesOf(result).includes("planning-dominates")]).toEqual([true, false]);
+});
+
+test("a candidate lacks nothing where another build stands in for a missing baseline", async () => {
+  const text = "clients,direct tps,pooler tps,proxy tps\n100,62011,44902,55310\n1000,N/A,41330,54118\n";
+  expect(gate(compare(await readText(text))).causes).toEqual([]);
+});
+
+test.each([
+  ["master", "patch", ["master", "patched"]],
+  ["unpatched", "with the patch", ["master", "patched"]],
+  ["master", "v2 patch", ["master", "patched", "v2 patch"]],
+  ["base", "HEAD", ["master", "patched", "base", "HEAD"]],
+])("a second test of %s and %s leaves the builds %j", async (baseline, candidate, builds) => {
+  const { runs } = await readText(
+    `Test 1:\nmaster: 10211 tps\npatched: 11402 tps\n\nTest 2:\n${baseline}: 8120 tps\n${candidate}: 9811 tps\n`,
+  );
+  expect([...new Set(runs.map(({ build }) => build))]).toEqual(builds);
+});
+
+test("a reply's new patch beside a quoted baseline raises a doubt, which its flag settles", async () => {
+  const text = `> master:\n> ${tpsLine(20118.4)}>\n> v1:\n> ${tpsLine(19402.1)}\nI reran with v2:\n${tpsLine(21102.1)}`;
+  expect((await readText(text)).notes[0]).toMatchObject({
+    code: "guessed-label",
+    remedy: expect.stringContaining("--ignore voice"),
+  });
+  const joined = await readText(text, { ignore: ["voice"] });
+  expect([joined.reading, cellsOf(joined)]).toEqual(["sure", [{ master: [20118.4], v1: [19402.1], v2: [21102.1] }]]);
+});
+
+test("the best and the worst case for a patch are two tests", async () => {
+  const text =
+    "Best case for the patch:\nmaster: 1204 ms\nv3: 402 ms\n\nWorst case for the patch:\nmaster: 1311 ms\nv3: 1350 ms\n";
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([
+    { master: [1204], v3: [402] },
+    { master: [1311], v3: [1350] },
+  ]);
 });

@@ -31,7 +31,7 @@ const COMMIT = /\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b/;
  * deleting a row", direct I/O and "many existing rows".
  */
 const NO_BUILD =
-  /new(?=[ _-]?order)|stock(?=[ _-]?level)|base(?=[ _-]?backup)|(?:before|after)(?= triggers?$)|(?<=\S) \(control\)$|(?<=\b(?:o|open|fsync|io)_)direct|direct(?=[ _-]?i\/?o\b)|existing(?= ?[a-z]+[^s]s\b)|\bfor reference\b|(?<=\w )after(?= the (?:run|test|benchmark)\b)|(?<= up )after$|(?<=\w )(?:before|after) (?!applying|patching|fixing)\w+ing\b/gi;
+  /new(?=[ _-]?order)|stock(?=[ _-]?level)|base(?=[ _-]?backup)|(?:before|after)(?= triggers?$)|(?<=\S) \(control\)$|(?<=\b(?:o|open|fsync|io)_)direct|direct(?=[ _-]?i\/?o\b)|existing(?= ?[a-z]+[^s]s\b)|\bfor reference\b|(?<=case for (?:the|this|my) )patch|(?<=\w )after(?= the (?:run|test|benchmark)\b)|(?<= up )after$|(?<=\w )(?:before|after) (?!applying|patching|fixing)\w+ing\b/gi;
 
 /** Letters of any script, without the cost of compiling \p{L}. */
 export const LETTER = /[a-zA-Z\xc0-\xd6\xd8-\xf6\xf8-\u1fff\u3040-\ud7ff]/;

@@ -7,6 +7,7 @@ import type { Note } from "../../model/schema/dataset.js";
 import type { Overrides } from "../../model/schema/source.js";
 import type { Pins } from "../pins.js";
 import { asidesIn, outsiderNotes, outsidersIn } from "./asides.js";
+import { withOneNameEach } from "./build-synonyms.js";
 import { withWholeConfigurations } from "./configurations.js";
 import { withoutCounters } from "./counters.js";
 import { experimentsOf } from "./experiments.js";
@@ -19,6 +20,7 @@ import { farApartNotes, oddShapeNotes } from "./odd-shapes.js";
 import { outcomeNotes } from "./outcomes.js";
 import { pathLabels } from "./paths.js";
 import { buildsOf, type KeyedFacet, type Placement, UNNAMED } from "./placement.js";
+import { quotedBaselineNotes } from "./quoted-baseline.js";
 import { separateByHints, separateSections } from "./sections.js";
 import { isWritten, type Kept, keyOf, MOST_IN_A_POST, placeOf, type Series } from "./series.js";
 import { markStatedBaselines } from "./stated-baseline.js";
@@ -128,7 +130,9 @@ export function labelSeries(
     ]);
     const found = separated.filter((each) => !aside.has(each));
     const isGuessed = ({ series }: Placement): boolean => isPost && !series.build && series.passage.kind !== "data";
-    const voices = groupsOf(found.filter(isGuessed), (each) => each.series.passage.voice).map(comparedAtLast);
+    const voices = groupsOf(found.filter(isGuessed), (each) => each.series.passage.voice)
+      .map(withOneNameEach)
+      .map(comparedAtLast);
     const kept = [...found.filter((each) => !isGuessed(each)), ...voices.flatMap((voice) => voice.kept)];
     notes.push(...voices.flatMap((voice) => [...voice.notes, ...oddShapeNotes(voice.kept)]));
     const data = kept.filter(({ series }) => series.passage.kind === "data");
@@ -152,6 +156,7 @@ export function labelSeries(
     return kept;
   });
   const separated = separateByHints(placed);
+  if (!ignored.includes("voice")) notes.push(...quotedBaselineNotes(separated.kept));
   markStatedBaselines(separated.kept);
   // Logs that are about to be merged differ in their connections, and do not stay apart.
   return { kept: separated.kept, asides, notes: [...notes, ...(overrides.mergeLogs ? [] : separated.notes)] };
