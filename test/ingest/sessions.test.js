@@ -116,7 +116,7 @@ test("two tests stay apart though they spell their builds differently", async ()
     "Test 1\nmaster\nTime: 340.0 ms\npatched\nTime: 280.0 ms\n\nTest 2\nHEAD\nTime: 540.0 ms\npatch\nTime: 580.0 ms";
   expect(await cellsIn(text, {}, "time_ms")).toEqual([
     { master: [340], patched: [280] },
-    { HEAD: [540], patch: [580] },
+    { master: [540], patched: [580] },
   ]);
 });
 
@@ -136,4 +136,31 @@ test("a build's session that makes the same SETs begins as the one before did", 
 test("a SET that the next build does not repeat holds for it too", async () => {
   const { runs } = await readText(timedSession("master", "1GB", 50.1) + timedSession("patched", 45.1));
   expect(runs.map(({ config }) => config.work_mem)).toEqual(["1GB", "1GB"]);
+});
+
+const filledTwice = (build, time, prose = "") => {
+  const insert = (run) => `=# insert into t select generate_series(1, 1000000);\nTime: ${time + run}.1 ms\n`;
+  return `${prose}${build}:\n\n${insert(1)}=# truncate t;\nTime: 12.1 ms\n${insert(2)}\n`;
+};
+
+test.each([
+  ["", 1],
+  ["This should make TRUNCATE faster, as the timings show.\n\n", 2],
+])("after %j, a truncate between two loads leaves %i workloads", async (prose, workloads) => {
+  expect(await cellsIn(filledTwice("HEAD", 1800, prose) + filledTwice("patched", 1500), {}, "time_ms")).toHaveLength(
+    workloads,
+  );
+});
+
+test("a trigger's line in a cut plan raises no doubt", async () => {
+  const plan = (time) =>
+    ` Trigger for constraint fk: time=${time - 90}.402 calls=1000000\n Execution Time: ${time}.118 ms\n`;
+  expect((await readText(`master:\n${plan(9402)}\npatched:\n${plan(4411)}`)).reading).toBe("sure");
+});
+
+test("perf's task clock above its elapsed time is a measure of that run", async () => {
+  const { runs } = await readText(
+    "   1,204.11 msec task-clock   #  0.998 CPUs utilized\n\n   1.2064 seconds time elapsed\n",
+  );
+  expect(runs.map(({ metrics }) => metrics)).toEqual([{ time_ms: 1206.4, cpu_time_ms: 1204.11 }]);
 });

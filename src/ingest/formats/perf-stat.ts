@@ -10,6 +10,7 @@ const ELAPSED = /^\s*([\d.,]+)(?: \+- ([\d.,]+))? seconds time elapsed(?:\s+\( *
 const COUNTER = /^\s*(\d[\d.,' ]*?) +(?:(msec) |seconds )?([a-zA-Z][\w./:-]*)/;
 /** What perf only watches. Its messages, like a ^C, tell of no failure. */
 const WATCHED = /^(?:sleep |(?:\S*\/)?postgres\b)/;
+const MOST_COUNTERS = 30;
 const BODY = /^\s*(?:$|[\d<#]|TopdownL)/;
 
 function counters(body: readonly Line[]): Record<string, number | undefined> {
@@ -34,11 +35,17 @@ export const perfStat: Format = {
   read(lines, start) {
     const first = lines[start] as Line;
     const [head, target = "", repeats] = HEAD.exec(first.text) ?? [];
-    if (head === undefined && !ELAPSED.test(first.text)) return undefined;
-    const last = head
-      ? endOf(lines, start + 1, (text) => BODY.test(text) && !ELAPSED.test(text) && !/^#+ [a-zA-Z]/.test(text))
-      : start;
+    // Authors cut a report down to its time, or to that and some counters.
+    const opensCounters = head !== undefined || / msec (?:task|cpu)-clock/.test(first.text);
+    if (!opensCounters && !ELAPSED.test(first.text)) return undefined;
+    const isCounter = (text: string, at: number): boolean =>
+      BODY.test(text) &&
+      !ELAPSED.test(text) &&
+      !/^#+ [a-zA-Z]/.test(text) &&
+      (head !== undefined || at < start + MOST_COUNTERS);
+    const last = opensCounters ? endOf(lines, start + 1, isCounter) : start;
     const [, mean, error, percent] = ELAPSED.exec(lines[last]?.text ?? "") ?? [];
+    if (head === undefined && mean === undefined) return undefined;
     const end =
       mean === undefined ? last : endOf(lines, last + 1, (text) => /^$|^\s*[\d.,]+ seconds (?:user|sys)/.test(text));
     const body = lines.slice(start, end);

@@ -30,7 +30,29 @@ function setUpIn(timed: readonly [Strand, ...Strand[]], lone: ReadonlySet<Strand
   return comparesBuilds || isDiscussed ? timed.slice(0, start) : [];
 }
 
-/** With \timing on, a session also times the statements that create and fill its tables. They are no results. */
+const FAR_LONGER = 20;
+const RESETS = /^(?:truncate|checkpoint|drop table|vacuum)\b/;
+
+/** One voice's timings of what only clears up between the far longer runs of one statement, unless its prose speaks of that. */
+function resetsIn(timed: readonly [Strand, ...Strand[]]): Strand[] {
+  const timeOf = ({ figures: [{ run }] }: Strand): number => run?.metrics.time_ms ?? Number.NaN;
+  const prose = timed[0].passage.voice.prose.toLowerCase();
+  const isBetweenRuns = (at: number): boolean => {
+    const [before, own, after] = [timed[at - 1], timed[at] as Strand, timed[at + 1]];
+    return (
+      !!before && !!after && statementOf(before) === statementOf(after) && timeOf(own) * FAR_LONGER < timeOf(before)
+    );
+  };
+  return groupsOf(timed.keys(), (at) => statementOf(timed[at] as Strand)).flatMap((places) => {
+    const own = places.map((at) => timed[at] as Strand);
+    const verb = RESETS.exec(statementOf(own[0] as Strand))?.[0];
+    const isReset =
+      verb && !prose.includes(verb.slice(0, 7)) && 2 * places.filter(isBetweenRuns).length > places.length;
+    return isReset && !own.some(({ isPinned }) => isPinned) ? own : [];
+  });
+}
+
+/** With \timing on, a session also times the statements that create, fill and empty its tables. They are no results. */
 export function withoutSetUp(strands: readonly Strand[], ledger: Ledger | undefined): Kept<Strand> {
   const timed = strands.filter((strand) => strand.passage.kind === "tool" && statementOf(strand) !== "");
   const lone = new Set(
@@ -38,7 +60,9 @@ export function withoutSetUp(strands: readonly Strand[], ledger: Ledger | undefi
       other || only.isPinned || only.passage.voice.origin.build !== undefined ? [] : [only],
     ),
   );
-  const setUp = new Set(groupsOf(timed, ({ passage }) => passage.voice).flatMap((own) => setUpIn(own, lone)));
+  const setUp = new Set(
+    groupsOf(timed, ({ passage }) => passage.voice).flatMap((own) => [...setUpIn(own, lone), ...resetsIn(own)]),
+  );
   const figures = [...setUp].flatMap((strand) => strand.figures);
   if (!figures[0]) return { kept: [...strands], notes: [] };
   ledger?.enter(figures, "ignored", "its statement sets the test up");
