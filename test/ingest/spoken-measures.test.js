@@ -230,3 +230,13 @@ test("figures that a label calls times are not offered as tps", async () => {
   const { choices, remedy } = notes.find(({ code }) => code === "assumed-unit");
   expect([choices.map(({ label }) => label), remedy.includes("tps")]).toEqual([["ms", "s", "us", "ns"], false]);
 });
+
+test.each([
+  ["I timed the load (lower is better).", "The patch improves throughput by 28%.", "time_ms", 15.1],
+  ["pgbench -S results:", "Latency was also a bit lower with the patch.", "tps", 15.1],
+  ["I added 10 ms of network latency and ran pgbench.", "", "tps", 15.1],
+  ["throughput (x1000 tps)", "", "tps", 15100],
+])("between %j and %j the figures are %s", async (above, below, metric, first) => {
+  const text = `${above}\n\nworkers   HEAD   patch\n1   15.1   11.8\n16   40.2   39.8\n\n${below}\n`;
+  expect((await cellsIn(text, {}, metric))[0].HEAD).toEqual([first]);
+});

@@ -252,6 +252,7 @@ export const termsOf = memoised((label): Readonly<Terms> => {
       .replace(UNIT_OF_TIME, (_, time, slashed, joined) => `${time} (${slashed ?? joined.toLowerCase()})`)
       .replace(FOREIGN_UNIT, (_, milliseconds) => (milliseconds ? " (ms)" : " (s)"))
       .replace(/🥇|🥈|🥉|🏆/g, "")
+      .replace(/\b[x×] ?1,?000 (?=[tq]ps\b)/i, "k")
       .replace(SPREAD_BESIDE, "")
       .replace(/(?<=\b[KMG]B)s\b/, "")
       .replace(/(?<=^time|^bytes)\/op\b/i, "")

@@ -156,6 +156,12 @@ function fromAfar(
   return isTime ? { measure: near[0]?.measure, unit: time, isAssumed: true } : { unit: TPS, isAssumed: true };
 }
 
+const LOWER_IS_BETTER = /^(?!.*(?:higher|more) is better).*\b(?:lower|less|smaller) is better/i;
+const isRate = ({ measure, unit }: Sentence): boolean => measure === "tps" || unit?.kind === "rate";
+/** The latency of a network was set, and one that was "also" measured is not in the table. */
+const isAside = ({ text, unit }: Sentence): boolean =>
+  !unit && /\b(?:network|artificial|simulated|added|injected) latency|\blatenc\w+ (?:\w+ )?also\b/i.test(text);
+
 /** What the text around says of figures whose own labels say too little: first that nearby, then all that the voice says. */
 export function fromContext(figure: Figure, measure: string | undefined): Spoken {
   const { passage, command, labels } = figure;
@@ -170,9 +176,14 @@ export function fromContext(figure: Figure, measure: string | undefined): Spoken
     (said, at) => namesSpeed(said) || (namesCount(said) && (!command || at < CAPTION_SENTENCES)),
   );
   if (measure === undefined && nearest?.counted && !namesSpeed(nearest)) return { counted: nearest.counted.measure };
-  const agrees = ({ unit }: Sentence): boolean => measure === undefined || (unit !== undefined && fits(measure, unit));
+  const isLowerBetter = measure === undefined && LOWER_IS_BETTER.test(passage.nearby[0] ?? "");
+  const agrees = (said: Sentence): boolean =>
+    !(isLowerBetter && isRate(said)) &&
+    !isAside(said) &&
+    (measure === undefined || (said.unit !== undefined && fits(measure, said.unit)));
   const near = bearingOn(passage, sentences).filter(agrees);
   const said = statedIn(near, figure) ?? fromAfar(figure, measure, near, speedsIn(passage.voice, keys).filter(agrees));
+  if (isLowerBetter && said.unit === TPS) return { unit: MS, isAssumed: true };
   // "Cache misses:" may head counts, or the times of that case.
   return things && passage.kind === "table" ? { ...said, isAssumed: true } : said;
 }
