@@ -83,11 +83,21 @@ test("a limit that is raised is no result", async () => {
   await expect(readText("Raise the maximum message size from 8 kB to 64 kB.")).rejects.toThrow("no benchmark results");
 });
 
-test("a time that a query ran for is not dropped in silence", async () => {
+test("the baseline's time stands in the sentence before those of two patches", async () => {
   const text = "It ran for 48 s on master. With 0001 that dropped to 31 s, and adding 0002 brought it down to 22 s.";
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([{ master: [48000], "0001": [31000], "0002": [22000] }]);
+});
+
+test.each([
+  ["It ran for 48 s at first. With 0001 that dropped to 31 s, and adding 0002 brought it down to 22 s.", "48 s"],
+  [
+    "With 128 clients I get 811k tps with the patch vs. 602k tps on master.\nWith 8 clients it's 120k vs. 119k.",
+    "120k",
+  ],
+])("a figure of %j is not dropped in silence", async (text, figure) => {
   expect((await readText(text)).notes[0]).toMatchObject({
     code: "unread-line",
-    message: expect.stringContaining("48 s"),
+    message: expect.stringContaining(figure),
   });
 });
 

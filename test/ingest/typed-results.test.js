@@ -153,3 +153,19 @@ test("--baseline overrules the text", async () => {
   const dataset = await readText("The baseline is v17.\n\nv16: 1200 tps\nv17: 1300 tps");
   expect(compare(dataset, { baseline: "v16" }).comparisons[0].baseline.build).toBe("v16");
 });
+
+test.each([
+  ["(a) HEAD\n(b) patched\n\n(a) 412 ms\n(b) 371 ms\n", { HEAD: [412], patched: [371] }],
+  ["1) HEAD\n2) HEAD + 0001\n\nResults:\n\n1) 412 ms\n2) 371 ms\n", { HEAD: [412], "HEAD + 0001": [371] }],
+  ["A: master\nB: A + v5\n\n| | A | B |\n|-|-|-|\n| q1 | 412 ms | 371 ms |\n", { master: [412], "master + v5": [371] }],
+  ["With the patch (master in parentheses):\n\nsort: 371 ms (412)\n", { "With the patch": [371], master: [412] }],
+  ["After this change:\n\n- sort: 371 ms (was 412 ms)\n", { after: [371], before: [412] }],
+  ["HEAD:\nNOTICE:  len=100: 412 ms\n\nv4:\nNOTICE:  len=100: 371 ms\n", { HEAD: [412], v4: [371] }],
+  [
+    "On master:\nTime: 412 ms\n\nI then applied the patch on top of master and got:\nTime: 371 ms\n",
+    { master: [412], patch: [371] },
+  ],
+])("the text above names the builds of %j", async (text, cell) => {
+  const dataset = await readText(text);
+  expect([dataset.reading, cellsOf(dataset, "time_ms")]).toEqual(["sure", [cell]]);
+});

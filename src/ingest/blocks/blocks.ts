@@ -31,7 +31,7 @@ import { htmlTable } from "./html-table.js";
 import { withQuotedBuilds, withStartedBuilds } from "./implied-headings.js";
 import { jsonTable } from "./json-table.js";
 import { withLegends } from "./legends.js";
-import { commentedItemAt, itemAt } from "./lists.js";
+import { commentedItemAt, itemAt, noticedItemAt } from "./lists.js";
 import { missingItemAt } from "./missing-items.js";
 import { paragraphBlocks } from "./paragraphs.js";
 import { sequelTable } from "./sequel-table.js";
@@ -99,6 +99,7 @@ const RULES: readonly Rule[] = [
   delimitedTable,
   alignedTable,
   listBy(commentedItemAt),
+  listBy(noticedItemAt),
   markedHeading,
   noise,
   listBy(itemAt),

@@ -1,7 +1,10 @@
+import { picked } from "../../base/collections.js";
 import { namesBuild } from "../lexicon/build-words.js";
-import type { Grid, PlacedBlock } from "./block.js";
+import { shifted } from "../quantities.js";
+import { type Grid, holdsResults, type Item, type PlacedBlock } from "./block.js";
 
-const ENTRY = /^\s*(?:\((\w)\)|([A-Z])[:)]|([a-z])\)|([A-Z]) [=-]|(col-\d\d?) ?:) +(\S.{0,58}[^:])$/;
+const KEY = String.raw`^\s*(?:\((\w)\)|([A-Z])[:)]|([a-z\d])\)|([A-Z]) [=-]|(col-\d\d?) ?:) +`;
+const [OPENS_WITH_KEY, ENTRY] = [new RegExp(KEY), new RegExp(String.raw`${KEY}(\S.{0,58}[^:])$`)];
 
 type Legend = Map<string, string>;
 
@@ -22,7 +25,35 @@ function namedByLegend(grid: Grid, legend: Legend): Grid | undefined {
   };
 }
 
-/** After lines such as "A: master" and "B: patched", a table's A and B get those names. The lines then head nothing. */
+/** The items of a list whose lines each have only a key of the legend before their figures. */
+function itemsByLegend(items: readonly Item[], legend: Legend): Item[] | undefined {
+  const named = picked(items, (item) => {
+    const [opening, ...keys] = OPENS_WITH_KEY.exec(item.line.text) ?? [];
+    const [name, start = 0] = [
+      legend.get(keys.join("")),
+      item.quantities.find(({ text }) => text !== keys.join(""))?.start,
+    ];
+    if (!name || !/^~?\d/.test(item.line.text.slice(opening?.length))) return undefined;
+    const quantities = item.quantities.filter((each) => each.start >= start);
+    return {
+      ...item,
+      text: `${name}: ${item.text.slice(start)}`,
+      quantities: shifted(quantities, name.length + 2 - start),
+    };
+  });
+  return named.length > 1 && named.length === items.length ? named : undefined;
+}
+
+function withNames(block: PlacedBlock, legend: Legend): PlacedBlock | undefined {
+  if (block.kind === "table") {
+    const grid = namedByLegend(block.grid, legend);
+    return grid && { ...block, grid };
+  }
+  const items = block.kind === "list" ? itemsByLegend(block.items, legend) : undefined;
+  return items && { kind: "list", items, lines: block.lines };
+}
+
+/** After lines such as "A: master" and "B: A + patch", the A and B of a table or a list get those names. The lines then head nothing. */
 export function withLegends(blocks: readonly PlacedBlock[]): PlacedBlock[] {
   let [legend, entries]: [Legend, PlacedBlock[]] = [new Map(), []];
   const used = new Set<PlacedBlock>();
@@ -32,13 +63,16 @@ export function withLegends(blocks: readonly PlacedBlock[]): PlacedBlock[] {
     const name = parts.pop();
     if (name !== undefined) {
       if (entries.at(-1) !== blocks[at - 1]) [legend, entries] = [new Map(), []];
-      legend.set(parts.join(""), name);
+      legend.set(
+        parts.join(""),
+        name.replace(/^[A-Z](?= \+| with )/, (key) => legend.get(key) ?? key),
+      );
       entries.push(block);
     }
-    const grid = block.kind === "table" && [...legend.values()].some(namesBuild) && namedByLegend(block.grid, legend);
-    if (!grid) return block;
+    const named = holdsResults(block) && [...legend.values()].some(namesBuild) && withNames(block, legend);
+    if (!named) return block;
     for (const entry of entries) used.add(entry);
-    return { kind: "table", grid, lines: block.lines };
+    return named;
   });
   return spelled.map((block) => (used.has(block) ? { kind: "code", lines: block.lines } : block));
 }

@@ -177,3 +177,13 @@ export function commentedItemAt(lines: readonly Line[], at: number, lexer: Lexer
     (above?.text.endsWith(";") || isListed) && itemAt([{ ...line, text: line.text.replace(COMMENT, "") }], 0, lexer);
   return item && (item.quantities.some(hasSpeedUnit) || namesSpeed(termsOf(item.text))) ? { ...item, line } : undefined;
 }
+
+const TIMED_NOTICE = /^(?:psql:\S+ )?(?:NOTICE|INFO): +(?=.{0,80}\d ?(?:ms|us|s|sec\w*)$)/;
+
+/** A function that times its own work reports that in a notice: "NOTICE:  len=100: 41.1 ms". */
+export function noticedItemAt(lines: readonly Line[], at: number, lexer: Lexer): Item | undefined {
+  const line = lines[at] as Line;
+  const prefix = TIMED_NOTICE.exec(line.text)?.[0];
+  const item = prefix && itemAt([{ ...line, text: line.text.slice(prefix.length) }], 0, lexer);
+  return item ? { ...item, line } : undefined;
+}

@@ -8,6 +8,8 @@ const isCount = (text: string, { unit, end }: Quantity): boolean =>
 
 const BEFORE_MEAN = /^\s*(?:[-=]+>|=|(?:[-=]+> |[,;] |\()?(?:avg|average|mean|median) ?[:=]?)\s*~?$/i;
 
+/** Under such a heading, what a figure "was" is the baseline's. */
+const NOW = /^(?:after|with) (?:the|this) (?:change|fix|patch|PR|commit):?$/i;
 const liesAmong = (summary: Quantity, runs: readonly Quantity[]): boolean =>
   runs.some(({ value }) => value <= summary.value) && runs.some(({ value }) => value >= summary.value);
 const inUnitOf = (summary: Quantity, runs: readonly Quantity[]): Quantity[] =>
@@ -59,7 +61,10 @@ export function withoutEchoes(text: string, values: readonly Quantity[], legends
   const gapAfter = (at: number): string => text.slice(values[at]?.end, values[at + 1]?.start);
   // What a named build gave some other time is not part of this comparison.
   const gap = second ? gapAfter(0) : "";
-  const owners = [text.slice(0, first?.start).slice(-200), ...legends.filter(({ length }) => length < 30)];
+  const owners = [
+    text.slice(0, first?.start).slice(-200),
+    ...legends.filter((each) => each.length < 30 && !NOW.test(each)),
+  ];
   if (first && FORMERLY.test(gap) && /was|from|prev/i.test(gap) && owners.some(leaningOf)) return [first];
   // What stands in brackets after "A -> B" or "master A, patched B" remarks on the pair.
   const isPair =

@@ -1,5 +1,7 @@
+import { picked } from "../../base/collections.js";
 import { builtinNamedIn } from "../../model/config.js";
 import { leaningOf, namesBuild } from "../lexicon/build-words.js";
+import { buildNamedIn } from "../lexicon/cues.js";
 import { identifies, namesSpeed, termsOf } from "../lexicon/terms.js";
 import { unitNamed } from "../lexicon/units.js";
 import { countsThings, hasWord, loadKeyOf, readsAsSentence } from "../lexicon/words.js";
@@ -11,6 +13,7 @@ const VERSUS = /^\s*(?:vs\.?|versus)\s*[~≈]?$/i;
 /** "8 ms (was 9 ms)". */
 export const FORMERLY =
   /^(?:\/\w+)?\.?\s*\( ?(?:was|(?:up |down )?from|previously|before|vs\.? +(?:baseline|master)):? +[~≈]?$/i;
+const BRACKETED = /([\w.]+)(?:'s)?(?: numbers| results| figures)?(?: is| are)? in (?:parenthes[ei]s|parens|brackets)/i;
 export const LIST_GAP = /^(?:[\s,;/|]{1,40}|,? and )[~≈]?$/;
 
 /** The names in "TPS (master / patched):" or "master vs patched, in tps", if there are so many. */
@@ -47,6 +50,15 @@ export function isSubjectFirst(lead: string, first: Quantity, second: Quantity):
   return Boolean(gain) === (unit.kind === "rate" ? own >= other : own <= other);
 }
 
+/** The two builds of "With the patch (master in parentheses):". */
+function sidesByBrackets(legends: readonly string[]): string[] | undefined {
+  const [legend = "", inner] =
+    picked(legends, (text) => BRACKETED.exec(text) ?? undefined).map(({ input, 1: name }) => [input, name])[0] ?? [];
+  if (!inner || !namesBuild(inner)) return undefined;
+  const outer = buildNamedIn(legend.replace(BRACKETED, ""));
+  return [outer ?? (leaningOf(inner) === "change" ? "before" : "after"), inner];
+}
+
 /** The names of figures that stand side by side: from a legend above, or from the arrow between them. */
 export function sidesOf(
   [first, second]: readonly Quantity[],
@@ -60,6 +72,8 @@ export function sidesOf(
     [lead, ...legends].map((text) => statisticsIn(text, gaps.length + 1)).find(Boolean);
   if (statistics) return statistics;
   if (gaps.length === 1 && FORMERLY.test(gaps[0] ?? "")) return ["after", "before"];
+  const bracketed = gaps.join() === " (" ? sidesByBrackets(legends) : undefined;
+  if (bracketed) return bracketed;
   if (gaps.length > 7 || !gaps.every((gap) => ARROW.test(gap) || VERSUS.test(gap) || gap.trim() === "/"))
     return undefined;
   // An arrow leads away from the baseline, whichever way round "patch vs master" names the two.

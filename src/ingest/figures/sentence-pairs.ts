@@ -216,6 +216,17 @@ function furtherBuilds(pair: readonly Mention[], later: readonly (Mention | unde
   return areBuilds && areCandidates && new Set(names).size === names.length ? rest : [];
 }
 
+/** The figure just before a pair of two patches, if it is the baseline's. */
+function baselineBefore(pair: readonly Mention[], former: Mention | undefined): Mention[] {
+  const arePatches = pair.every((each) => leaningOf(each.build ?? "") === "change" && !isInvented(each));
+  return arePatches &&
+    former?.paragraph === pair[0]?.paragraph &&
+    leaningOf(former?.build ?? "") === "baseline" &&
+    former
+    ? [former]
+    : [];
+}
+
 /**
  * The comparisons that prose makes in its plain forms: "from A to B", "A rather than B", "without ... A, with ... B".
  * Each is two figures with their builds. Anything denser is left, to be reported as unread. Beside tables and outputs,
@@ -254,8 +265,9 @@ export function sentencePairs(mentions: readonly Mention[], isAllProse: boolean)
         if (!pair) continue;
         const isNameless = [contrastedPair, echoedPair, headedPair].includes(pairOf) || pair[1]?.build === "this";
         const further = furtherBuilds(pair, open.slice(at + 1, at + MOST_BUILDS));
-        if (isAllProse || !isNameless) pairs.push([...pair, ...further]);
-        open.fill(undefined, at - 1, at + 1 + further.length);
+        const baseline = baselineBefore(pair, open[at - 2]);
+        if (isAllProse || !isNameless) pairs.push([...baseline, ...pair, ...further]);
+        open.fill(undefined, at - 1 - baseline.length, at + 1 + further.length);
       }
     }
   }

@@ -6,9 +6,13 @@ const OURS = String.raw`(?:(?:the|this|my|these|those|that|our|your|both|all|att
 
 /** The phrases by which a sentence names a build. Longer ones come first. */
 const CUES = new RegExp(
-  String.raw`(?<![\w-])(?:(?:master|HEAD) (?:with|plus|\+) ${OURS}${CHANGE}|(?:with(?:out)?|w/o?|before|after|prior to) ${OURS}(?:\w+ )?${CHANGE}(?: reverted)?|with the attached(?=[:,]|$| (?:I|it|we|this|that|the|applied)\b)|with (?:it|them) (?:disabled|reverted|(?:turned )?off)|with(?:out)? (?:it|this|them)(?! \w+ (?:of|in)\b)|(?<=^ ?)without(?=[.)]|$)|(?:un)?patched|(?<=(?:the|these|my) )patch(?:es)?(?=.{0,40} applied)|(?<=(?:and|using|applying|running|^ ?for) (?:the|these|my) )patch(?:es)?|(?:pre|post)-patch|master|main(?='s| branch)|(?<=on |vs\.? )main|HEAD|vanilla|baseline|this ${CHANGE}|(?:old|new|original|current|previous|existing)(?: ${CHANGE}| query|(?=[,.;)]|$))|(?:before|after)(?:wards?)?(?=[,.;:)]|$| (?:and|vs|to|it|the \w+ (?:took|takes|was))\b)|after (?:implement|apply|switch|add|mov|fix|chang|optimi[sz]|rewrit|refactor|replac|upgrad|tun)ing|initially|previously|originally|currently(?! (?:look|research|work|try|investigat|evaluat|writ)ing)|used to|now|v\d+(?:\.\d+)*(?: patch)?|000\d|(?<=\b(?:on|with|under) )(?:[789]\.[0-6](?:\.\d+)?|1\d(?:\.\d+)?)(?=[:,]|$)|(?:PG|PostgreSQL|Postgres) ?\d+(?:\.\d+)?)(?![\w-])`,
+  String.raw`(?<![\w-])(?:(?:master|HEAD) (?:with|plus|\+) ${OURS}${CHANGE}|(?:with(?:out)?|w/o?|before|after|prior to) ${OURS}(?:\w+ )?${CHANGE}(?: reverted)?|with the attached(?=[:,]|$| (?:I|it|we|this|that|the|applied)\b)|with (?:it|them) (?:disabled|reverted|(?:turned )?off)|with(?:out)? (?:it|this|them)(?! \w+ (?:of|in)\b)|(?<=^ ?)without(?=[.)]|$)|(?:un)?patched|(?<=(?:the|these|my) )patch(?:es)?(?=.{0,40} applied)|(?<=(?:and|using|applying|applied|running|^ ?for) (?:the|these|my|your) )patch(?:es)?|(?:pre|post)-patch|master|main(?='s| branch)|(?<=on |vs\.? )main|HEAD|vanilla|baseline|this ${CHANGE}|(?:old|new|original|current|previous|existing)(?: ${CHANGE}| query|(?=[,.;)]|$))|(?:before|after)(?:wards?)?(?=[,.;:)]|$| (?:and|vs|to|it|the \w+ (?:took|takes|was))\b)|after (?:implement|apply|switch|add|mov|fix|chang|optimi[sz]|rewrit|refactor|replac|upgrad|tun)ing|initially|previously|originally|currently(?! (?:look|research|work|try|investigat|evaluat|writ)ing)|used to|now|v\d+(?:\.\d+)*(?: patch)?|000\d|(?<=\b(?:on|with|under) )(?:[789]\.[0-6](?:\.\d+)?|1\d(?:\.\d+)?)(?=[:,]|$)|(?:PG|PostgreSQL|Postgres) ?\d+(?:\.\d+)?)(?![\w-])`,
   "gi",
 );
+
+/** An address, and the tree that a patch was applied to. */
+const NO_CUE =
+  /\bhttps?:\S+|(?<=\bappl(?:ied|ying) (?:\w+ ){1,2}patch(?:es)?) (?:on top of|on|to|onto|against) (?:\w+ )?(?:master|HEAD)\b/g;
 
 /** Cues that are no names. */
 const MEANINGS: [RegExp, string][] = [
@@ -38,7 +42,7 @@ export function speaksOfMeasuring(sentence: string): boolean {
 /** The builds that a stretch of prose names, in order. */
 function buildsNamedIn(text: string): string[] {
   return Array.from(
-    text.replace(/\bhttps?:\S+/g, "").matchAll(CUES),
+    text.replace(NO_CUE, "").matchAll(CUES),
     ([cue]) => MEANINGS.find(([pattern]) => pattern.test(cue))?.[1] ?? cue.replace(/^(?=[1-9][\d.]+$)/, "PostgreSQL "),
   );
 }

@@ -78,7 +78,7 @@ export function unreadNotes(
     !/^[ -](?:runs?|each|long|per|warm|interval|timeout|sleep|delay)/i.test(after) &&
     (quantity.step < 1 ||
       buildNamedIn(before + after) !== undefined ||
-      /\b(?:takes?|took|needs|runs|in|to)(?: \w+)? (?:[\d.]+ \/ )*~?$/i.test(before) ||
+      /\b(?:takes?|took|needs|runs|ran|in|to)(?: \w+)? (?:[\d.]+ \/ )*~?$/i.test(before) ||
       pairedSentences.has(clip(sentence, LONGEST_SENTENCE)));
   // Two times in one sentence may be a comparison of their own, however far from the runs.
   const timed = groupBy(
@@ -124,7 +124,7 @@ export function unreadNotes(
         (quantity) =>
           !isRestated(quantity) &&
           (quantities.length > 1
-            ? quantity.step < 1
+            ? quantity.step < 1 || (/\dk (?:vs\.?|to|->) [\d.]+k\b/.test(text) && primaries.has("tps"))
             : centres.some(
                 (centre) =>
                   Math.abs(Math.log(quantity.value / centre)) < 0.4 &&
