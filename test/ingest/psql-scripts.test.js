@@ -68,3 +68,15 @@ test.each(["postgres=# -- a few more\n", "NOTICE:  Test 1 done\n", "NOTICE:  aft
     expect(cellsOf(dataset, "time_ms")).toEqual([cellAt(0)]);
   },
 );
+
+test.each([
+  [3, 1],
+  [1, 4],
+])("a script that fills a table and then times a query %i times has %i workloads", async (times, workloads) => {
+  const setUp = "DROP TABLE\nTime: 3.101 ms\nCREATE TABLE\nTime: 5.220 ms\nINSERT 0 1000000\nTime: 912.4 ms\n";
+  const query = (time) => ` count\n-------\n 50213\n(1 row)\n\nTime: ${time}.5 ms\n`;
+  const dataset = await perBuild(
+    (level) => setUp + Array.from({ length: times }, (_, at) => query(level + at)).join(""),
+  );
+  expect(cellsOf(dataset, "time_ms")).toHaveLength(workloads);
+});

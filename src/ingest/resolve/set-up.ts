@@ -30,6 +30,19 @@ function setUpIn(timed: readonly [Strand, ...Strand[]], lone: ReadonlySet<Strand
   return comparesBuilds || isDiscussed ? timed.slice(0, start) : [];
 }
 
+const PREPARES = /^(?:drop|create|truncate|copy|insert|vacuum|analy[sz]e|checkpoint)\b/;
+const FEWEST_REPEATS = 3;
+
+/** A script that each build runs times its set-up once, and then only queries, each of them again and again. */
+function openingOfScript(timed: readonly [Strand, ...Strand[]]): Strand[] {
+  const start = timed.findIndex((strand) => !PREPARES.test(statementOf(strand)));
+  const [opening, tested] = [timed.slice(0, Math.max(0, start)), groupsOf(timed.slice(start), statementOf)];
+  const makesTable = opening.some((strand) => /^create (?:\w+ )?table/.test(statementOf(strand)));
+  const areRepeated = tested.every((same) => same.length >= FEWEST_REPEATS && !PREPARES.test(statementOf(same[0])));
+  const isOnce = distinct(opening.map(statementOf)).length === opening.length;
+  return makesTable && isOnce && areRepeated && !opening.some(({ isPinned }) => isPinned) ? opening : [];
+}
+
 const FAR_LONGER = 20;
 const RESETS = /^(?:truncate|checkpoint|drop table|vacuum)\b/;
 
@@ -60,9 +73,14 @@ export function withoutSetUp(strands: readonly Strand[], ledger: Ledger | undefi
       other || only.isPinned || only.passage.voice.origin.build !== undefined ? [] : [only],
     ),
   );
-  const setUp = new Set(
-    groupsOf(timed, ({ passage }) => passage.voice).flatMap((own) => [...setUpIn(own, lone), ...resetsIn(own)]),
-  );
+  const scripts = groupsOf(
+    strands.filter(({ figures: [{ run }] }) => run?.tool === "psql"),
+    ({ passage }) => passage.voice,
+  ).flatMap(openingOfScript);
+  const setUp = new Set([
+    ...scripts,
+    ...groupsOf(timed, ({ passage }) => passage.voice).flatMap((own) => [...setUpIn(own, lone), ...resetsIn(own)]),
+  ]);
   const figures = [...setUp].flatMap((strand) => strand.figures);
   if (!figures[0]) return { kept: [...strands], notes: [] };
   ledger?.enter(figures, "ignored", "its statement sets the test up");
