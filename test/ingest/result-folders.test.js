@@ -148,3 +148,40 @@ test("a JSON file of numbered runs for each build is read with its load, and add
   const logs = eachRun((build, run, tps) => [`${build}/run${run}.log`, summary({ tps })]);
   expect(cellsOf(await readFolder([...alike, ...logs]))).toEqual([SAMPLES]);
 });
+
+test.each([
+  ["the first has no number", (build, run) => `${build}${run === 1 ? "" : run}.log`, ["master", "patched"]],
+  [
+    "a dot follows a version",
+    (build, run) => `${build === "master" ? build : "patch-v2"}.${run}.log`,
+    ["master", "patch-v2"],
+  ],
+])("numbered logs are repeats where %s", async (_, nameOf, builds) => {
+  const [cell] = cellsOf(await readFolder(eachRun((build, run, tps) => [nameOf(build, run), tpsLine(tps)])));
+  expect(cell).toEqual({ [builds[0]]: SAMPLES.master, [builds[1]]: SAMPLES.patched });
+});
+
+test("patch and patch2 beside one master are two builds", async () => {
+  const { runs } = await readFolder(
+    ["master", "patch", "patch2"].map((name, at) => [`${name}.log`, tpsLine(1000.5 + at)]),
+  );
+  expect(runs.map(({ build }) => build)).toEqual(["master", "patch", "patch2"]);
+});
+
+test("lines that were grepped from the logs beside them add no runs", async () => {
+  const logs = eachRun((build, run, tps) => [`${build}_${run}.log`, summary({ tps: tps + 0.000123 })]);
+  const grepped = logs.map(([name, text]) => `${name}:${/^tps.*\n/m.exec(text)[0]}`).join("");
+  const { runs } = await readFolder([["all.txt", grepped], ...logs]);
+  expect(runs.map(({ config }) => config.clients)).toEqual(Array(6).fill(8));
+});
+
+test.each([
+  ["before_ms.txt", "after_ms.txt", "sure"],
+  ["before_delay_ms.txt", "after_delay_ms.txt", "doubtful"],
+])("bare numbers in %s and %s are %s", async (before, after, reading) => {
+  const dataset = await readFolder([
+    [before, "240.1\n242.2\n241.3\n"],
+    [after, "210.1\n212.2\n211.3\n"],
+  ]);
+  expect([dataset.reading, "time_ms" in dataset.runs[0].metrics]).toEqual([reading, reading === "sure"]);
+});

@@ -9,7 +9,7 @@ import type { Command } from "../blocks/shell.js";
 import type { Remark } from "../claims/stated-claims.js";
 import { isPlainlyBuild, namesBuild } from "../lexicon/build-words.js";
 import { buildLedInto } from "../lexicon/cues.js";
-import { termsOf } from "../lexicon/terms.js";
+import { namesSpeed, termsOf } from "../lexicon/terms.js";
 import type { Pins } from "../pins.js";
 import { isPrecise, type Lexer, type Quantity } from "../quantities.js";
 import { type Line, LONG_LINE } from "../text/line.js";
@@ -71,6 +71,16 @@ const IS_QUERY = new RegExp(`${READS_TABLE.source}|^(?:insert|update|delete|copy
 function namesOwnBuild({ text, kind = "name", key = "" }: Label, isAmongWorkloads: boolean): boolean {
   if (kind !== "name" || text.length >= 60 || !namesBuild(text)) return false;
   return !isAmongWorkloads || (!/^(?:statement|command|benchmark)$/.test(key) && isPlainlyBuild(termsOf(text).name));
+}
+
+/** A file's name may say what its bare numbers are, if it says nothing else but their build: "before_ms.txt". */
+function measureInName(file: string): string[] {
+  const words = baseName(file)
+    .replace(/\.(?:txt|log|out|dat|csv|tsv)$/, "")
+    .replace(/[._-]/g, " ");
+  const terms = termsOf(words);
+  if (namesSpeed(terms) && (terms.name === "" || isPlainlyBuild(terms.name))) return [words];
+  return /(?<=\.)seconds$|^latency(?=\.)/.exec(baseName(file))?.slice(0, 1) ?? [];
 }
 
 /** Walks one voice's blocks, and gives each figure the headings, sentence and commands that it stands under. */
@@ -262,9 +272,7 @@ class Walker {
       (a, b) => b.line - a.line,
     );
     const texts = [...above, ...this.stack.toReversed()].map(({ text }) => text.slice(-400));
-    // A file's name may say that its bare numbers are times.
-    const [named] = /(?<=\.)seconds$|^latency(?=\.)/.exec(baseName(this.voice.file)) ?? [];
-    return texts.length === 0 && named ? [named] : texts;
+    return texts.length === 0 ? measureInName(this.voice.file) : texts;
   }
 
   /** Opens the headings that wait, as figures begin. A sentence that leads into figures may name their build and load. */

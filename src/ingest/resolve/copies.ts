@@ -1,5 +1,6 @@
-import { groupsOf, total } from "../../base/collections.js";
+import { groupsOf, maxBy, total } from "../../base/collections.js";
 import type { Place } from "../../base/errors.js";
+import { LIMITS } from "../../base/limits.js";
 import { count, quoted } from "../../base/phrases.js";
 import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
@@ -28,7 +29,12 @@ function isUnmistakable({ log, metrics, details, histogram }: Measured): boolean
   return histogram !== undefined || (log === undefined && isPrecise(metrics) && details.basis === "summary");
 }
 
-/** A run that is quoted, or saved in a second file, counts once. The least quoted and then the first copy stays. */
+/** A line that was grepped from a summary has only its tps. */
+function marksOf(run: Measured): unknown {
+  return isUnmistakable(run) && isPrecise(run.metrics) ? run.metrics.tps : [run.metrics, run.progress.at(-1)];
+}
+
+/** A run that is quoted, or saved in a second file, counts once. The fullest, the least quoted and then the first copy stays. */
 export function withoutCopies(series: readonly Series[], ledger: Ledger | undefined): Kept<Series> {
   const copies = new Set<Reading>();
   const own = series.filter(({ passage }) => !passage.voice.origin.trial && passage.kind !== "stored");
@@ -40,12 +46,15 @@ export function withoutCopies(series: readonly Series[], ledger: Ledger | undefi
           return {
             reading,
             voice,
-            identity: JSON.stringify([voice.origin.build, reading.run.metrics, reading.run.progress.at(-1), label]),
+            identity: JSON.stringify([voice.origin.build, marksOf(reading.run), label]),
           };
         }),
       );
   for (const same of groupsOf(all, ({ identity }) => identity)) {
-    const original = same.reduce((best, each) => (each.voice.depth < best.voice.depth ? each : best));
+    const original = maxBy(
+      same,
+      ({ reading, voice }) => Object.keys(reading.run.metrics).length - voice.depth / LIMITS.quoteDepth,
+    );
     for (const { reading, voice } of same)
       if (
         voice !== original.voice &&

@@ -71,13 +71,20 @@ function counted(
   });
   const groups = groupsOf(numbered, ({ base }) => base);
   const hasBareBaseline = stems.some((stem) => !COUNTER.test(stem) && leaningOf(stem) === "baseline");
+  // Where every name also stands bare, that is its first run.
+  const bare = groups.length > 1 && groups.every(([{ base }]) => stems.includes(base)) ? [1] : [];
+  const numbersOf = (group: typeof numbered): number[] => [...bare, ...group.map(({ repeat }) => repeat)];
+  // Master has no versions, so what counts its runs counts those of the others.
+  const ofMaster = groups.find(([{ base }]) => /^(?:master|head|main|baseline)$/i.test(base));
   return new Map(
     groups.flatMap((group) => {
       const [{ base, stem, repeat }] = group;
       const isProcessId = repeat > 300 && /(?:\.|^(?:slurm|job)[_-])\d+$/.test(stem) && !/\d$/.test(base);
       // A version has three parts at most, so a fourth that counts under several is a repeat.
       const isApart =
-        /[_-]\d+$/.test(stem) || (groups.length > 1 && group.length > 2 && /\bv\d+(?:\.\d+){3}$/.test(stem));
+        /[_-]\d+$/.test(stem) ||
+        (/\d\.\d+$/.test(stem) && ofMaster?.length === group.length && /\.\d+$/.test(ofMaster[0].stem)) ||
+        (groups.length > 1 && group.length > 2 && /\bv\d+(?:\.\d+){3}$/.test(stem));
       const isVersion = /(?:^|[^a-z])(?:[vqw]|pg|version|rel|query)$|\d$/i.test(base) && !isApart;
       // "standbys-2" says what it counts, where "many-tables-2" is a second run.
       const isOfThings = !isProcessId && countsThings(base) && hasWord("workloadKey", base);
@@ -91,11 +98,7 @@ function counted(
       // So are "0001" and "0002".
       const arePatches = /(?<!\d)000\d$/.test(stem) && !namesBuild(base) && hasBareBaseline;
       const isCount =
-        !arePatches &&
-        (counts(group.map((each) => each.repeat)) || isProcessId) &&
-        !isVersion &&
-        !areTheBuilds &&
-        !isOfThings;
+        !arePatches && (counts(numbersOf(group)) || isProcessId) && !isVersion && !areTheBuilds && !isOfThings;
       return isCount ? group.map((each) => [each.stem, isProcessId ? { base } : each] as const) : [];
     }),
   );
