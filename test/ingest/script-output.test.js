@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { read, readText } from "../../src/index.js";
 import { folderWith } from "../support/files.js";
 import { cellsIn, cellsOf, tpsLine } from "../support/runs.js";
+import { eachRun, SAMPLES } from "../support/two-builds.js";
 
 const CELL = { master: [4107, 4215, 4162], patched: [4630, 4588, 4711] };
 const RUNS = Object.entries(CELL).flatMap(([build, values]) => values.map((tps, at) => [build, at + 1, tps]));
@@ -216,4 +217,31 @@ test("COPYs of different round sizes are no repeats", async () => {
     { master: [664.752], patched: [601.752] },
     { master: [6640.125], patched: [6010.125] },
   ]);
+});
+
+const perBuildLog = (textOf) =>
+  Object.entries(SAMPLES)
+    .map(([build, rates]) => textOf(build, rates))
+    .join("");
+
+test.each([
+  [
+    "Test N",
+    perBuildLog((build, rates) => `${build}\n${rates.map((tps, at) => `Test ${at + 1}\n${tpsLine(tps)}`).join("")}`),
+  ],
+  ["Run N: BUILD (-c 4)", eachRun((build, run, tps) => `Run ${run}: ${build} (-c 4)\n${tpsLine(tps)}`).join("")],
+  ["BUILD, workers = 2", perBuildLog((build, rates) => `${build}, workers = 2\n${rates.map(tpsLine).join("")}`)],
+  ["BUILD done", perBuildLog((build, rates) => `${rates.map(tpsLine).join("")}${build} done\n`)],
+  [
+    "a version",
+    perBuildLog((build, rates) => `${build === "master" ? "16.4" : "17.0"}\n${rates.map(tpsLine).join("")}`),
+  ],
+])("a script that echoes %s has two builds of three runs", async (_, text) => {
+  const dataset = await readText(text);
+  expect([dataset.reading, cellsOf(dataset).map(Object.values)]).toEqual(["sure", [Object.values(SAMPLES)]]);
+});
+
+test("numbered tests that each have several runs stay apart", async () => {
+  const tested = (rates) => [1, 2, 3].map((number) => `Test ${number}\n${rates.map(tpsLine).join("")}`).join("");
+  expect(await cellsIn(perBuildLog((build, rates) => `${build}\n${tested(rates)}`))).toHaveLength(3);
 });

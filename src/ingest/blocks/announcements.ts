@@ -1,6 +1,7 @@
-import { areEvenlyVaried, groupsOf, picked } from "../../base/collections.js";
+import { areEvenlyVaried, distinct, groupsOf, picked } from "../../base/collections.js";
 import { leaningOf } from "../lexicon/build-words.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
+import { isRelease } from "../lexicon/words.js";
 import { areSwept } from "../quantities.js";
 import { headingBlock, type PlacedBlock, withoutCode } from "./block.js";
 
@@ -26,6 +27,13 @@ function sweptNumbers(echoes: readonly PlacedBlock[]): PlacedBlock[] {
     .flatMap((own) => own.map(({ block }) => block));
 }
 
+/** `echo $version` before each. */
+function echoedVersions(echoes: readonly PlacedBlock[]): PlacedBlock[] {
+  const numbers = echoes.filter((block) => /^[\d.]+$/.test(textOf(block)));
+  const texts = distinct(numbers.map(textOf));
+  return texts.length > 1 && texts.every((text) => isRelease(text, texts)) ? numbers : [];
+}
+
 /** "master, 8 clients, 60s" ends in the length of the run below it, which is no result. Gives the words before that. */
 function beforeLength(block: PlacedBlock, next: PlacedBlock | undefined): string | undefined {
   const [item, other] = block.kind === "list" ? block.items : [];
@@ -48,7 +56,7 @@ export function withAnnouncements(blocks: readonly PlacedBlock[]): readonly Plac
     }),
   );
   const headings = new Set([
-    ...sweptNumbers(telling.filter((_, at) => isLoadTest(telling[at + 1]))),
+    ...[sweptNumbers, echoedVersions].flatMap((find) => find(telling.filter((_, at) => isLoadTest(telling[at + 1])))),
     ...timed.keys(),
     // A script may also warm up in silence, and then go on to its runs.
     ...telling.filter(

@@ -1,6 +1,6 @@
 import { areEvenlyVaried, groupsOf, picked } from "../../base/collections.js";
 import type { Heading, PlacedBlock } from "../blocks/block.js";
-import { namesBuild } from "../lexicon/build-words.js";
+import { isPlainlyBuild, namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { hasWord, isRepeatKey, loadKeyOf } from "../lexicon/words.js";
 import { areSwept } from "../quantities.js";
@@ -28,6 +28,7 @@ function descriptionOf(heading: Heading): Description | undefined {
     (["buildKey", "workloadKey", "workload", "machine"] as const).some((kind) => hasWord(kind, key)) ||
     /^(?:mode|running|testing|experiment|protocol$|(?:table|figure) ?\d)/i.test(key) ||
     /^(?:master|patched|patch v\d+)$/.test(value) ||
+    (termsOf(key).repeat !== undefined && isPlainlyBuild(termsOf(value).name)) ||
     (/^(?:file|sql)$/i.test(key) && value.endsWith(".sql"));
   return isKey || loadKeyOf(key) || namesBuild(key) || settings.length + loads.length > 0
     ? undefined

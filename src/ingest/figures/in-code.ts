@@ -4,7 +4,7 @@ import { namesBuild } from "../lexicon/build-words.js";
 import { type Line, LONG_LINE } from "../text/line.js";
 
 const PLAIN_BUILD =
-  /\b(?:master|(?:un)?patched|vanilla|baseline|(?:PostgreSQL |psql \()\d[\w.]*|pg\d\d(?==[#>])|(?<=git:\()[\w/-]+)\b/;
+  /\b(?:master|(?:un)?patched|vanilla|baseline|(?:PostgreSQL |(?<=psql \())\d[\w.]*|pg\d\d(?==[#>])|(?<=git:\()[\w/-]+)\b/;
 
 /** The first line of each name of a build in code, commands, prompts and tables, where it may have labelled nothing. */
 export function buildNamesIn(blocks: readonly PlacedBlock[]): Map<string, number> {

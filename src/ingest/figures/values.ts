@@ -2,7 +2,7 @@ import { leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { VARIES } from "../lexicon/cues.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
 import { isSpeedUnit } from "../lexicon/units.js";
-import { hasWord, isBareVersion, isRepeatKey, loadKeyOf } from "../lexicon/words.js";
+import { hasWord, isBareVersion, isRepeatKey, isWord, loadKeyOf } from "../lexicon/words.js";
 import { areAlikeInSize, hasSpeedUnit, type Quantity } from "../quantities.js";
 import { ARROW, FORMERLY, LIST_GAP } from "./list-names.js";
 import { qualifiersIn } from "./qualifiers.js";
@@ -50,6 +50,7 @@ function isSetting(before: string, { text, unit }: Quantity): boolean {
   if ((before.endsWith(":") || isSizing) && /_/.test(last) && !namesBuild(last)) return true;
   // A place in the source: "CopyCommand:90", "heapam.c:412".
   if (before.endsWith(":") && /[a-z][A-Z]|\.[a-z]+$/.test(last) && /^\d{1,5}$/.test(text) && !unit) return true;
+  if (mark === "=" && /^\d+$/.test(text) && !unit && isWord("workloadKey", last.toLowerCase())) return true;
   if (mark === ":" || (namesBuild(last) && text.length > 1)) return false;
   const terms = termsOf(last);
   return !(terms.name === "" && (namesSpeed(terms) || terms.statistic)) && (/[_.]/.test(last) || !/ $/.test(before));

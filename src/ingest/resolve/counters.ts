@@ -39,7 +39,10 @@ const NUMBER =
 const saysWhatItCounts = (word: string | undefined): boolean =>
   word !== undefined && !namesBuild(word) && !isRepeatKey(word);
 
+const TEST_NUMBER = /^test #?\d{1,2}$/i;
+
 function withoutNumber(name: string, fromEnd: number): Counted {
+  if (TEST_NUMBER.test(name)) return { base: "", repeat: Number(name.replace(/\D/g, "")) };
   const match = [...name.matchAll(NUMBER)].at(-1 - fromEnd);
   const [before, after] = [name.slice(0, match?.index), name.slice((match?.index ?? 0) + (match?.[0].length ?? 0))];
   const isBare = /^\d+$/.test(match?.[0] ?? "");
@@ -93,7 +96,9 @@ function areRepeatNumbers(all: readonly Named[], parts: ReadonlyMap<string, Coun
   if (isLoop && areOutputs(all) && differAsBuilds(bases)) return true;
 
   // Two runs say little, unless their number follows another, as in "master.8.2".
-  const areEnough = samples.length > 1 && (isLong || allMatch(/\d[._-]\d$/));
+  const areTests =
+    allMatch(TEST_NUMBER) && distinct(all.map(({ name, context }) => name + context)).length < all.length;
+  const areEnough = samples.length > 1 && !areTests && (isLong || allMatch(/\d[._-]\d$/));
   const isTight = (sample: readonly Named[]): boolean => widthOf(ascending(picked(sample, levelOf))) < TIGHT;
   return (
     areCounted && areEnough && areAlternatives(bases, all) && samples.filter(isTight).length > 0.75 * samples.length
