@@ -5,6 +5,7 @@ import { describe, expect, test } from "vitest";
 import { read, readText } from "../../src/index.js";
 import { fixtureText, folderWith, ROOT } from "../support/files.js";
 import { cellsIn, cellsOf, codesOf } from "../support/runs.js";
+import { eachRun, SAMPLES } from "../support/two-builds.js";
 
 const MAIL = fixtureText("mails/gain.txt");
 const CELL = {
@@ -132,4 +133,44 @@ describe("a copy never doubles a sample", () => {
     const folder = folderWith({ "run1.txt": "100 tps\n", "run2.txt": "100 tps\n" });
     expect(cellsOf(await read([`master=${folder}`]))).toEqual([{ master: [100, 100] }]);
   });
+});
+
+const rowsOfRuns = (row) => [0, 1, 2].map((at) => `${row(at + 1, SAMPLES.master[at], SAMPLES.patched[at])}\n`).join("");
+
+test.each([
+  ["a head that opens with #", `#,master tps,patched tps\n${rowsOfRuns((...cells) => cells.join())}`],
+  [
+    "settings above its head",
+    `Machine,r6i,\nScale,100,\n,,\nrun,master tps,patched tps\n${rowsOfRuns((...cells) => cells.join())}`,
+  ],
+  [
+    "a count through all rows",
+    `test_id,build,tps\n${eachRun((build, run, tps) => `${run + (build === "master" ? 0 : 3)},${build},${tps}\n`).join("")}`,
+  ],
+  ["numbered measures", `build,tps1,tps2,tps3\nmaster,${SAMPLES.master}\npatched,${SAMPLES.patched}\n`],
+])("a sheet with %s is read as a plain one", async (_, text) => {
+  const dataset = await readText(text);
+  expect([dataset.reading, cellsOf(dataset)]).toEqual(["sure", [SAMPLES]]);
+});
+
+test("a load that is named once holds for the builds beside it", async () => {
+  expect(await cellsIn("clients,build,tps\n4,master,1000\n,patched,1100\n16,master,3000\n,patched,3300\n")).toEqual([
+    { master: [1000], patched: [1100] },
+    { master: [3000], patched: [3300] },
+  ]);
+});
+
+test("major versions may head the columns, and the corner give their unit", async () => {
+  const dataset = await readText("Query (s),16,17\nq1,2.5,2.1\nq2,5.5,4.5\n");
+  expect(codesOf(dataset)).not.toContain("assumed-unit");
+  expect(cellsOf(dataset, "time_ms")).toEqual([
+    { 16: [2500], 17: [2100] },
+    { 16: [5500], 17: [4500] },
+  ]);
+});
+
+test("rows with spaced bars and no head are refused, and read with --columns", async () => {
+  const text = eachRun((build, run, tps) => `${build} | 4 | ${run} | ${tps}\n`).join("");
+  await expect(readText(text)).rejects.toThrow("its 4 columns");
+  expect(await cellsIn(text, { columns: "build,clients,run,tps" })).toEqual([SAMPLES]);
 });

@@ -1,6 +1,7 @@
 // Rows that sum up the others are told by their values.
 
 import { expect, test } from "vitest";
+import { readText } from "../../src/index.js";
 import { cellsIn } from "../support/runs.js";
 
 const QUERIES = [
@@ -45,4 +46,12 @@ test("aggregates are tests where the count has a fraction", async () => {
     { master: [220.1], patched: [180.4] },
     { master: [230.7], patched: [290.3] },
   ]);
+});
+
+test.each([
+  ["means", "Run,master tps,patched tps\n1,1000,1100\n2,1010,1130\n3,1050,1160\n,1020,1130\n", 6],
+  ["sums", "Query,master tps,patched tps\nq1,100,90\nq2,250,200\nq3,400,380\n,750,670\n", 6],
+  ["other figures", "Run,master tps,patched tps\n1,1000,1100\n2,1010,1130\n3,1050,1160\n,1030,1120\n", 8],
+])("a sheet's last row of %s with no label", async (_, text, runs) => {
+  expect((await readText(text)).runs).toHaveLength(runs);
 });

@@ -69,6 +69,16 @@ function isPivotHead(cells: readonly string[]): boolean {
   );
 }
 
+/** "Query (ms),15,16,17". */
+export function areMajorVersions(corner: string, names: readonly string[]): boolean {
+  return (
+    namesRows(termsOf(corner).name) &&
+    names.length > 1 &&
+    names.every((name) => /^1\d$/.test(name)) &&
+    rise(names.map(Number))
+  );
+}
+
 /** A head has names in it. Numbers are names too when they are versions, or step up as a load does: "clients | 1 | 8 | 64". */
 export function isHead(cells: readonly string[]): boolean {
   const [corner = "", ...rest] = cells;
@@ -86,7 +96,7 @@ export function isHead(cells: readonly string[]): boolean {
     (namesKey || namesRows(corner) || /^versions?$/i.test(corner))
   )
     return true;
-  if (isPivotHead(cells)) return true;
+  if (isPivotHead(cells) || areMajorVersions(corner, rest)) return true;
   const steps = figures.map((cell) => Number(cell.replace(/,| ?[km]i?b?$/gi, "")));
   if (steps.length > 2 && steps.every((step, i) => step === i + 1) && hasWord("buildKey", corner)) return true;
   return (

@@ -1,4 +1,4 @@
-import { distinct, groupsOf, maxBy } from "../../base/collections.js";
+import { distinct, groupsOf, maxBy, picked } from "../../base/collections.js";
 import { namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { isWorkloadName, readsAsSentence } from "../lexicon/words.js";
@@ -76,7 +76,7 @@ const LOGGED_STEP =
 
 function wholeTable(lines: readonly Line[], isTable: boolean): Grid | undefined {
   const filled = lines.filter(
-    ({ text }) => !isBlank(text) && !/^#|^```\w*$|^\(\d+ rows?\)$/.test(text) && !LOGGED_STEP.test(text),
+    ({ text }) => !isBlank(text) && !/^#(?![,;\t])|^```\w*$|^\(\d+ rows?\)$/.test(text) && !LOGGED_STEP.test(text),
   );
   const isMarkdown = lines.some(({ text, number }) => /^#{2,} /.test(text) && number > (filled[0]?.number ?? 0));
   const sample = filled.filter((_, i) => i % Math.ceil(filled.length / SAMPLED_LINES) === 0);
@@ -86,10 +86,12 @@ function wholeTable(lines: readonly Line[], isTable: boolean): Grid | undefined 
     sample.some(({ text }) => /^\s*[>|{]|: |= |\d, [\d.]+ [a-z]/.test(text) && !isTable)
   )
     return undefined;
-  // psql's unaligned output has bars with no space around them. Other tables with bars are drawn.
+  // psql's unaligned output has bars with no space around them, and a script's rows may have no head. Other tables with bars are drawn.
+  const isBareRow = /^\w+(?: \| [\w.]+){2,} \| \d+\.\d+$/.test(filled[0]?.text.slice(0, LONG_LINE) ?? "");
   const bars =
-    /^\w.*\S\|\S/.test(filled[0]?.text.slice(0, LONG_LINE) ?? "") &&
-    !sample.some(({ text }) => /--\+|--\|| \|/.test(text));
+    isBareRow ||
+    (/^\w.*\S\|\S/.test(filled[0]?.text.slice(0, LONG_LINE) ?? "") &&
+      !sample.some(({ text }) => /--\+|--\|| \|/.test(text)));
   for (const delimiter of [...(bars ? ["|"] : []), "\t", ";", ",", " "]) {
     const split = (text: string): string[] =>
       delimiter === " "
@@ -105,7 +107,8 @@ function wholeTable(lines: readonly Line[], isTable: boolean): Grid | undefined 
       ) ?? [];
     const width = alike[0]?.length ?? 0;
     const hasPlainCells =
-      alike.filter((cells) => cells.some((cell) => /^[\d.,]+$/.test(cell))).length >= alike.length * 0.7;
+      alike.filter((cells) => cells.some((cell) => /^[\d.,]+$/.test(cell))).length >=
+      (alike.length - Number(isTable)) * 0.7;
     const isPadded =
       delimiter === " " &&
       !isTable &&
@@ -169,6 +172,27 @@ function wholeTable(lines: readonly Line[], isTable: boolean): Grid | undefined 
   return undefined;
 }
 
+const MOST_SETTINGS = 20;
+
+/** A sheet may open with a row for each setting, above an empty one. Gives those as "scale=100", or none. */
+function settingsAbove(lines: readonly Line[]): Line[] {
+  const opening = lines.slice(0, MOST_SETTINGS);
+  const own = opening.slice(
+    0,
+    Math.max(
+      0,
+      opening.findIndex(({ text }) => isBlank(text)),
+    ),
+  );
+  const settings = picked(own, (line) => {
+    const [, key, value] = /^([a-z][\w ]{0,30}):?[,;\t]([^,;\t]{1,60})[,;\t]+$/i.exec(line.text) ?? [];
+    return key && !namesBuild(key) && !termsOf(key).unit
+      ? { ...line, text: `${key.replaceAll(" ", "_")}='${value}'` }
+      : undefined;
+  });
+  return settings.length === own.length ? settings : [];
+}
+
 /**
  * A file that is one table to its end, as a program writes it: with one delimiter, a head or none, and above a head
  * perhaps a title. It is split once, with none of the repairs that prose needs. `isTable` takes the user's word for it.
@@ -177,6 +201,9 @@ export function dataFile(lines: readonly Line[], isTable: boolean): { title: Lin
   const headed = withCommentedHead(lines);
   const commented = headed && wholeTable(headed, true);
   if (commented?.names) return { title: [], grid: commented };
+  const settings = settingsAbove(lines);
+  const below = settings.length > 0 ? wholeTable(lines.slice(settings.length), true) : undefined;
+  if (below?.names && isHead(below.names)) return { title: settings, grid: below };
   let start = 0;
   for (let height = 0; height <= MOST_TITLE_LINES; height++) {
     const grid = wholeTable(lines.slice(start), isTable);

@@ -151,7 +151,11 @@ function roleByValues(column: Column, columns: readonly Column[]): ColumnRole {
     values.every((value) => value >= 1e4 && value < 1.2 * (values[0] ?? 0) && value > (values[0] ?? 0) / 1.2)
   )
     return "value";
-  if (countsRows) return name === "" || (values[0] ?? 0) > 1000 ? "repeat" : "label";
+  // A count that goes on through the rows of several builds is no workload of both.
+  const runsThroughBuilds = columns.some(
+    (other) => other.role === "label" && differAsBuilds(other.cells) && other.cells.every(namesBuild),
+  );
+  if (countsRows) return name === "" || runsThroughBuilds || (values[0] ?? 0) > 1000 ? "repeat" : "label";
   if (!isBeforeResults)
     return recurs(column) &&
       isWhole(column) &&

@@ -4,7 +4,7 @@ import type { Grid, Row } from "../blocks/block.js";
 import { EMPTY_CELL, FAILED_CELL } from "../blocks/cells.js";
 import { differAsBuilds } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
-import { hasWord } from "../lexicon/words.js";
+import { hasWord, loadKeyOf } from "../lexicon/words.js";
 import { isSwitch } from "./columns.js";
 import type { Label } from "./figure.js";
 import { rowLabels } from "./rows.js";
@@ -46,7 +46,7 @@ function hasMergedCells(body: readonly Row[], { keys, repeat }: TableLayout): bo
   const named = picked(body, ({ cells }) => cells[0] || undefined);
   const size = body.length / named.length;
   if (size < 2 || !Number.isInteger(size) || distinct(named).length < named.length) return false;
-  if (hasWord("workloadKey", outer.name)) return true;
+  if (hasWord("workloadKey", outer.name) || loadKeyOf(outer.name)) return true;
   // A blank build may be the baseline, so its rows must differ from the named one's.
   const rowAt = (at: number): string | undefined => body[at]?.cells[inner.index];
   return (

@@ -1,4 +1,4 @@
-import { mean } from "simple-statistics";
+import { mean, sum } from "simple-statistics";
 import type { Grid, Row } from "../blocks/block.js";
 import { EMPTY_CELL, isFigureCell } from "../blocks/cells.js";
 import { differAsBuilds, namesBuild } from "../lexicon/build-words.js";
@@ -68,18 +68,27 @@ export function rowLabels(
   ];
 }
 
-/** The last row of figures, if it is set off, has no label, and holds the mean of each column. */
+/**
+ * The last row of figures, if it has no label and holds the mean of each column. It must be set off, unless it alone
+ * lacks a first cell; it may then hold their sums too.
+ */
 export function rowOfMeans(rows: readonly Row[], columns: readonly { index: number }[], lexer: Lexer): Row | undefined {
   const endsInChanges = rows.at(-1)?.cells.every((cell) => cell === "" || lexer.only(cell)?.isRelative);
   const body = endsInChanges ? rows.slice(0, -1) : rows;
   const [before, last] = body.slice(-2);
-  if (!before || !last || body.length < 4 || last.line.number === before.line.number + 1) return undefined;
-  const holdsMean = ({ index }: { index: number }): boolean => {
+  if (!before || !last || body.length < 4 || columns.length === 0) return undefined;
+  const lacksLabel = body.findIndex(({ cells }) => cells[0] === "") === body.length - 1;
+  if (!lacksLabel && last.line.number === before.line.number + 1) return undefined;
+  const holds = (summary: typeof mean, index: number): boolean => {
     const own = lexer.only(last.cells[index] ?? "");
     const others = body.slice(0, -1).map(({ cells }) => lexer.only(cells[index] ?? "")?.value ?? Number.NaN);
-    return !!own && own.value > 1000 * own.step && Math.abs(mean(others) - own.value) <= own.step / 2;
+    const isTelling = !!own && (lacksLabel || own.value > 1000 * own.step);
+    return isTelling && Math.abs(summary(others) - own.value) <= (summary === sum ? 2 : 0.5) * own.step;
   };
-  return columns.length > 0 && columns.every(holdsMean) ? last : undefined;
+  const isSummary = [mean, ...(lacksLabel ? [sum] : [])].some((summary) =>
+    columns.every(({ index }) => holds(summary, index)),
+  );
+  return isSummary ? last : undefined;
 }
 
 /** A row with "8 / 32" under a load, and as many figures in each of its results, stands for a row of each. */

@@ -1,7 +1,7 @@
 import { PgverdictError } from "../../base/errors.js";
 import { quoted } from "../../base/phrases.js";
 import type { Grid, Row } from "../blocks/block.js";
-import { isFigureCell, namesRows } from "../blocks/cells.js";
+import { areMajorVersions, isFigureCell, namesRows } from "../blocks/cells.js";
 import { namesBuild } from "../lexicon/build-words.js";
 import { identifies, namesSpeed, termsOf } from "../lexicon/terms.js";
 import { isBareVersion, loadKeyOf } from "../lexicon/words.js";
@@ -92,7 +92,9 @@ export function tableLayout(grid: Grid, body: readonly Row[], lexer: Lexer, pins
   const statuses = [...having("status"), ...(having("value").some(({ name }) => namesBuild(name)) ? [] : remarks)];
 
   // Where the columns are steps, the corner names what steps: "Build/Clients 2 12 48".
-  const areReleases = having("value").every(({ name }) => isBareVersion(name)) && namesRows(names[0] ?? "");
+  const areReleases =
+    (having("value").every(({ name }) => isBareVersion(name)) && namesRows(names[0] ?? "")) ||
+    areMajorVersions(names[0] ?? "", names.slice(1));
   const areSteps =
     having("value").every(({ name }) => isFigureCell(name)) && roles[0] === "label" && !areReleases && !keys[1]?.name;
   const corner = areSteps ? (names[0] ?? "").split(/\s*[\\/]\s*/) : [];
@@ -104,9 +106,19 @@ export function tableLayout(grid: Grid, body: readonly Row[], lexer: Lexer, pins
   // "MB" over a column of numbers is their unit, and not that of the results.
   const isSizeColumn =
     termsOf(names[0] ?? "").unit?.kind === "size" && body.every(({ cells }) => /^\d+$/.test(cells[0] ?? ""));
+  // Over names, the unit of "Query (ms)" and the measure of "TPS by clients" are those of the results.
+  const speed = body.some(({ cells }) => isFigureCell(cells[0] ?? ""))
+    ? undefined
+    : /(?<=\()\w+(?=\)$)|^tps(?= by )/i.exec(names[0] ?? "")?.[0].replace(/^/, "in ");
+  const cornerText =
+    !identifies(termsOf(names[0] ?? "")) && !isSizeColumn
+      ? (names[0] ?? "")
+      : namesSpeed(termsOf(speed ?? ""))
+        ? speed
+        : undefined;
   const about =
-    roles[0] === "label" && !identifies(termsOf(names[0] ?? "")) && !isSizeColumn
-      ? [{ axis: "corner", text: names[0] ?? "", from: "column", line: head.number }]
+    roles[0] === "label" && cornerText !== undefined
+      ? [{ axis: "corner", text: cornerText, from: "column", line: head.number }]
       : [];
   const areRowsBuilds = keys.some(({ index, name }) => name === "build" || namesBuild(body[0]?.cells[index] ?? ""));
   const labelled = (text: string): Label[] => [{ axis: "column", text, from: "column", line: head.number }];

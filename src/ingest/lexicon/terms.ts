@@ -48,7 +48,7 @@ const SPEAKS_OF_WARMUP =
 const LOAD = "clients?|connections?|conns?|users|sessions|threads?|jobs?|listeners?|notifiers?|channels?";
 /** One pattern, so that in "clients 8 threads 4" and "8 clients 4 threads" the leftmost reading wins. */
 const LOAD_TERM = word(
-  String.raw`(?<!(?<![a-z])\.|[a-z] (?=\d+ \w+ ?[:=] ?\d+ ))(\d{1,7})[ _-]?(?:concurrent |parallel )?(${LOAD})(?! ?= ?\d)|(?<!_)(?:(?:number|#) of )?(${LOAD}|concurrency|scal(?:e|ing)(?:[ _]factor)?|sf)(?:[ _-]count)?[ :=_-]{0,3}(\d{1,7})|(?:(?<!\S)-([cjs]) ?|([cjs]) ?= ?|(?<!cpu )([cj])-?)(\d{1,5})`,
+  String.raw`(?<!(?<![a-z])\.|[a-z] (?=\d+ \w+ ?[:=] ?\d+ ))(\d{1,7})[ _-]?(?:concurrent |parallel )?(${LOAD})(?! ?= ?\d)|(?<!_)(?:(?:number|#) of )?(${LOAD}|concurrency|scal(?:e|ing)(?:[ _]factor)?|sf)(?:[ _-]count)?[ :=_-]{0,3}(\d{1,7})|(?:(?<![^\s(])-([cjs]) ?|([cjs]) ?= ?|(?<!cpu )([cj])-?)(\d{1,5})`,
 );
 const SETTING = /(?<![\w.-])([a-z][\w.]*) ?= ?('[^']*'|\d{1,3}(?:,\d{3})+(?![\d.])|[^\s,;()]+)/gi;
 
@@ -253,6 +253,7 @@ export const termsOf = memoised((label): Readonly<Terms> => {
       .replace(FOREIGN_UNIT, (_, milliseconds) => (milliseconds ? " (ms)" : " (s)"))
       .replace(/🥇|🥈|🥉|🏆/g, "")
       .replace(/\b[x×] ?1,?000 (?=[tq]ps\b)/i, "k")
+      .replace(/(?<=^tps)(?=\d$)/i, " ")
       .replace(SPREAD_BESIDE, "")
       .replace(/(?<=\b[KMG]B)s\b/, "")
       .replace(/(?<=^time|^bytes)\/op\b/i, "")
