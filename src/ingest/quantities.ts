@@ -21,6 +21,8 @@ export interface Quantity {
   isAmbiguous?: boolean;
   /** It is the middle of a range, such as "40-75 ms". */
   isRange?: boolean;
+  /** What stands beside it as "± 3" or "(3)", in its own unit. */
+  spread?: number | undefined;
   /** The bare letter that it ends in, which was read as a million. Of a time "m" is the unit, and of a size "M" may be. */
   suffix?: "m" | "M";
 }
@@ -173,6 +175,19 @@ function withRangeEnd(low: Quantity, text: string): Quantity {
   };
 }
 
+/** Notes the spread of "374 ± 16 ms", whose unit is that of both, and of "374 (sd 16)". Changes the first. */
+function joinSpread(centre: Quantity, next: Quantity, text: string): void {
+  const gap = text.slice(centre.end, Math.min(next.start, centre.end + 40));
+  const isPlusMinus = /^ *(?:±|\+\/?-) *$/.test(gap);
+  const isBracketed = /^ *\((?:±|(?:sd|stdd?ev|σ)[ =:]*)? ?$/i.test(gap) && text[next.end] === ")";
+  if (!(isPlusMinus || isBracketed) || next.unit?.kind === "relative") return;
+  if (isPlusMinus && next.unit) centre.unit ??= next.unit;
+  if (next.unit && next.unit.measure !== centre.unit?.measure) return;
+  const spread = next.value * (next.unit ? next.unit.scale / (centre.unit?.scale ?? 1) : 1);
+  // In "12k ± 0.3" the spread may be in thousands too.
+  if (spread < centre.value && (next.unit || centre.step <= 1 || next.step > 1)) centre.spread = spread;
+}
+
 /** Reads numbers the way these lines write them: by the user's word, else by proof, else with a decimal point. */
 export function lexerFor(lines: readonly { text: string }[], chosen: Decimal | undefined): Lexer {
   let proof: { decimal: Decimal | undefined } | undefined;
@@ -224,17 +239,7 @@ export function lexerFor(lines: readonly { text: string }[], chosen: Decimal | u
         start += part.length + 1;
       }
     }
-    // In "374 ± 16 ms" the unit is that of both.
-    found.forEach((quantity, i) => {
-      const spread = found[i + 1];
-      if (
-        !quantity.unit &&
-        spread?.unit &&
-        spread.unit.kind !== "relative" &&
-        /^ *(?:±|\+\/?-) *$/.test(text.slice(quantity.end, spread.start))
-      )
-        quantity.unit = spread.unit;
-    });
+    for (let at = 1; at < found.length; at++) joinSpread(found[at - 1] as Quantity, found[at] as Quantity, text);
     return found;
   };
 

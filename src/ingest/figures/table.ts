@@ -5,6 +5,7 @@ import { EMPTY_CELL, isFailedCell, isFigureCell } from "../blocks/cells.js";
 import { differAsBuilds, namesBuild } from "../lexicon/build-words.js";
 import { identifies, namesSpeed, termsOf } from "../lexicon/terms.js";
 import { UNIT } from "../lexicon/units.js";
+import { STANDARD_DEVIATION } from "../lexicon/words.js";
 import type { Pins } from "../pins.js";
 import type { Lexer, Quantity } from "../quantities.js";
 import type { Line } from "../text/line.js";
@@ -132,6 +133,16 @@ export function tableFigures(
     counterOf(next, layout).repeat > counterOf(row, layout).repeat &&
     values.every(({ index }) => isFigureCell(next.cells[index] ?? ""));
 
+  const deviations = new Set(
+    derived.filter(({ name }) => STANDARD_DEVIATION.test(name) && !/[%(]/.test(name)).map(({ index }) => index),
+  );
+  const withSpreadBeside = (quantity: Quantity, { cells }: Row, { index }: ValueColumn): Quantity => {
+    const beside = deviations.has(index + 1) && !grid.isData ? lexer.only(cells[index + 1] ?? "") : undefined;
+    return beside && beside.unit?.scale === quantity.unit?.scale && beside.unit?.kind === quantity.unit?.kind
+      ? { ...quantity, spread: beside.value }
+      : quantity;
+  };
+
   const addRow = (row: Row, next: Row | undefined): void => {
     const { texts, labels } = pathOf(row);
     values.forEach((column, at) => {
@@ -141,7 +152,7 @@ export function tableFigures(
       if (column.index === row.cutAt) add(row, own, undefined, "its line is cut off");
       else if (column === results[0] && !quantity?.value && isDead(row))
         add(row, own, undefined, failureIn(row) ?? faultOf(cell));
-      else if (quantity && !quantity.isRelative) add(row, own, quantity);
+      else if (quantity && !quantity.isRelative) add(row, own, withSpreadBeside(quantity, row, column));
       else if (
         isFailedCell(cell) ||
         (isBlankFailure && at === 0 && (EMPTY_CELL.test(cell) || cell === "None")) ||

@@ -145,3 +145,5 @@ export const TIMESTAMP = String.raw`(?:\d{4}[-/]\d\d[-/]\d\d[T _]|(?:[A-Z][a-z][
 
 /** A day as the names of files and folders hold it: 20250301 or 2025-03-01. */
 export const DAY_STAMP = /20\d\d-?[01]\d-?[0-3]\d/;
+
+export const STANDARD_DEVIATION = /(?<![a-z])(?:std?[ ._]?dev\w*|sd|std|standard deviations?|σ)(?![a-z])/i;

@@ -5,6 +5,7 @@ import type { Figure } from "../figures/figure.js";
 import type { Ledger } from "../ledger.js";
 import type { Pins } from "../pins.js";
 import { assumptionNotes, checkPlausible } from "./assumptions.js";
+import { findSpreads } from "./averages.js";
 import { withoutCopies } from "./copies.js";
 import { withFailedFiles, writeUpNotes } from "./files.js";
 import { seriesOf } from "./join.js";
@@ -34,7 +35,9 @@ export function resolve(
   ledger: Ledger | undefined,
 ): Kept<Resolved> {
   ledger?.enter(figures, "ignored", "it belongs to no comparison");
-  const original = withoutRestatements(strandsOf(figures, pins, overrides.unit), ledger);
+  const strands = strandsOf(figures, pins, overrides.unit);
+  findSpreads(strands);
+  const original = withoutRestatements(strands, ledger);
   keepSynonymsApart(original.kept);
   const tested = withoutSetUp(original.kept, ledger);
   const likely = withoutStrays(tested.kept, leftovers, ledger);

@@ -6,6 +6,7 @@ import type { Figure } from "../figures/figure.js";
 import type { Ledger } from "../ledger.js";
 import { namesBuild } from "../lexicon/build-words.js";
 import { unitNamed } from "../lexicon/units.js";
+import { averagesNote } from "./averages.js";
 import { derivedIn } from "./derived.js";
 import { partsOf } from "./paths.js";
 import { restates, roundedAgain, samplesOf, scaledValue } from "./rounding.js";
@@ -126,9 +127,6 @@ function repeatingFiles(strands: readonly Strand[]): Strand[] {
     .flat();
 }
 
-const SUMMARY =
-  /\b(?:best|fastest|median|mean|average|avg|min(?:imum)?) (?:\w+ )?(?:of|over|across|out of) (?:\d{1,4}|two|three|four|five|six|ten)\b(?! ?(?:[.,]\d|m?s|sec|min|%|tps))/i;
-
 /** Leaves out warm-ups, and what the author worked out from runs that are themselves there. */
 export function withoutRestatements(strands: readonly Strand[], ledger: Ledger | undefined): Kept<Strand> {
   const figuresOf = (some: Iterable<Strand>): Figure[] => [...some].flatMap(({ figures }) => figures);
@@ -159,14 +157,6 @@ export function withoutRestatements(strands: readonly Strand[], ledger: Ledger |
     ),
     ...leave(repeatingFiles(kept), "derived", "it repeats a run in another file"),
   ];
-  const lone = kept.filter((strand) => isWritten(strand) && strand.figures.length === 1);
-  const stated = groupsOf(lone, ({ passage }) => passage.voice)
-    .map(([strand]) => ({ strand, words: SUMMARY.exec(strand.passage.voice.prose)?.[0] }))
-    .find(({ words }) => words);
-  const average = stated?.strand ?? kept.find((strand) => strand.statistic && isWritten(strand));
-  const what = stated
-    ? `The author's figures are the ${stated.words?.toLowerCase()}`
-    : "Some figures are the author's averages";
   return {
     kept,
     notes: [
@@ -185,13 +175,7 @@ export function withoutRestatements(strands: readonly Strand[], ledger: Ledger |
           "If they are runs of their own, name their build: --pin LINE=build:NAME.",
           placeOf(again[0]),
         ),
-      average &&
-        note(
-          "averaged-input",
-          `${what}. Each counts as one run, since the spread behind it is unknown.`,
-          "Ask for the single runs.",
-          placeOf(average.figures[0]),
-        ),
+      averagesNote(kept),
     ].filter((each) => each !== undefined),
   };
 }

@@ -40,6 +40,8 @@ export interface Strand {
   statistic?: "centre" | "spread" | "change" | undefined;
   repeat?: number | undefined;
   isWarmup?: boolean;
+  /** Its one figure is the mean of so many runs. */
+  spread?: Measured["details"]["spread"];
 }
 
 /** A number that is too long to keep exactly, as a time in nanoseconds is, counts no repeats. */

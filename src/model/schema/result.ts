@@ -19,7 +19,7 @@ const sampleSchema = z.object({
     .number()
     .optional()
     .describe(
-      "Only when the tool printed no single runs: n counts the runs behind the means in values, and median is their mean",
+      "Only when the input has no single runs: n counts the runs behind the means in values, and median is their mean",
     ),
   interval: range.extend({ level: z.number() }).nullable().describe("For the median, at the level it really has"),
   runs: z.array(z.int()).describe("Indexes into the top-level runs"),

@@ -99,7 +99,7 @@ const detailsSchema = z.object({
   spread: z
     .object({ metric: z.string(), n: z.int().min(2), sd: size })
     .optional()
-    .describe("The tool printed no single runs: this metric is the mean of n, with this sample standard deviation"),
+    .describe("The input has no single runs: this metric is the mean of n, with this sample standard deviation"),
 });
 
 export const runSchema = z.object({

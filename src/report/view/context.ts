@@ -147,7 +147,7 @@ export function toneOf({ verdict }: Pick<Comparison, "verdict">): Tone {
   );
 }
 
-/** What stands for each sample. Where the tool printed no single runs, there is only a mean. */
+/** What stands for each sample. Where the input has no single runs, there is only a mean. */
 export function centreOf(samples: readonly Sample[]): string {
   return distinct(samples.map(({ sd }) => (sd === undefined ? "median" : "mean")))
     .sort()

@@ -97,7 +97,7 @@ export function testLine(context: Context): string {
       ? [`About 1 in ${Math.round(1 / alpha)} of the verdicts may be false.`]
       : []),
     ...(tested.some(isFromSummaries)
-      ? ["The tool printed no single runs, so the test rests on its mean, deviation and count."]
+      ? ["The input has no single runs, so the test rests on its mean, deviation and count."]
       : []),
     ...(rounding >= 0.0005
       ? [`It allows ${tested.length > 1 ? "up to " : ""}${percent(rounding)} for the tool's rounding.`]

@@ -21,7 +21,7 @@ export interface View {
   tables: Table[];
   /** The test behind the tables, in a line; empty when there was none. */
   test: string;
-  /** What a change is the ratio of: "medians", or "means" where the tool printed no single runs. */
+  /** What a change is the ratio of: "medians", or "means" where the input has no single runs. */
   centres: string;
   /** Sweeps, means over cells and other measures, in words. */
   findings: string[];
