@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readText } from "../../src/index.js";
+import { compare, readText } from "../../src/index.js";
 import { cellsIn, cellsOf, tpsLine } from "../support/runs.js";
 
 const COMPARED = [{ master: [900, 901], patched: [700, 701] }];
@@ -172,4 +172,27 @@ test("a comment in a fenced script is no title over the page's later headings", 
 test("a processor's model is no count of clients", async () => {
   const { runs } = await readText("Intel Atom CPU C3858:\nmaster: 493 tps\npatched: 529 tps");
   expect(runs.map(({ config }) => config.clients)).toEqual([undefined, undefined]);
+});
+
+test.each([
+  "Environment: PostgreSQL 16.2, Ubuntu 22.04, 8 vCPU / 32 GB.",
+  "Old server: 2 x E5450 3.0GHz, 16GB RAM\nNew server: 4 x E7-4850 2.0GHz, 128GB RAM",
+])("%j gives no results", async (words) => {
+  const { runs } = await readText(`${words}\n\nquery   main   PR\nQ1   41.2s   28.1s\n`);
+  expect(runs.map(({ build, metrics }) => [build, metrics.time_ms])).toEqual([
+    ["main", 41200],
+    ["PR", 28100],
+  ]);
+});
+
+test.each([
+  [
+    `I applied the patch and ran pgbench:\n${tpsLine(2400)}\nThen I reverted it and ran again:\n${tpsLine(2100)}`,
+    "without the patch",
+  ],
+  [`\`\`\`\n${tpsLine(2100)}\`\`\`\n^ main\n\n\`\`\`\n${tpsLine(2400)}\`\`\`\n^ this PR\n`, "main"],
+  ["main: 2400 tps\nv1.1.0: 2100 tps\n", "v1.1.0"],
+])("the baseline of %j is %s", async (text, build) => {
+  const [{ baseline, candidate }] = compare(await readText(text)).comparisons;
+  expect([baseline.build, baseline.median, candidate.median]).toEqual([build, 2100, 2400]);
 });

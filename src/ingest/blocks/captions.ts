@@ -20,7 +20,11 @@ export function withCaptionsAbove(blocks: readonly PlacedBlock[]): readonly Plac
   const follows = (at: number): boolean => {
     const [above, caption] = [telling[at - 1], telling[at]?.lines[0]];
     const isAdjacent = above?.lines.at(-1)?.number === (caption?.number ?? 0) - 1;
-    return above !== undefined && holdsResults(above) && (isAdjacent || above.kind === "table");
+    return (
+      above !== undefined &&
+      holdsResults(above) &&
+      (isAdjacent || above.kind === "table" || caption?.text.startsWith("^") === true)
+    );
   };
   if (places.length < 2 || !places.every(follows) || telling.slice(places.at(-1)).some(holdsResults)) return blocks;
   // Under other headings, a caption may speak of several of them.

@@ -14,6 +14,8 @@ import { plainItem } from "./item-text.js";
 const SCRIPT_SETTING =
   /^(?:workers?|partitions?|tables|batch[ _]?size|\w{1,40}_(?:mem|buffers|workers\w{0,20}|concurrency)): +\d+ ?(?:[kmg]b)?$|=\w{1,20} duration=\d*[05]s$/i;
 
+/** The sizes on such a line are a machine's. */
+const HARDWARE = /\d ?(?:GHz|v?CPUs?|cores)\b/i;
 const MEASURED_ITEM = /: +~?\d[\d,]*(?:\.\d| ?[a-z])/i;
 
 const withoutRemarks = (text: string): string => text.replace(/\([^()]{0,120}\)?/g, " ").trim();
@@ -98,6 +100,8 @@ export function itemAt(lines: readonly Line[], at: number, lexer: Lexer): Item |
     lines[at + 1] &&
     startsOutput(lines, at + 1)
   )
+    return undefined;
+  if (HARDWARE.test(text) && !values.some(hasSpeedUnit) && values.some(({ unit }) => unit?.kind === "size"))
     return undefined;
   if (isSetUpLine(text, values, lines, at) || isSizeHeading(text, first, lines, at)) return undefined;
   const lead = text.slice(0, first.start);

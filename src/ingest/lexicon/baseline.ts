@@ -93,7 +93,7 @@ function baselineAmong(
   // Beside releases alone, master is the newest of them.
   const stable = builds.filter((name) => RELEASE.test(name));
   const isMasterNewest =
-    !isUsersOrder && stable.length === builds.length - 1 && builds.some((name) => /^(?:master|head)$/i.test(name));
+    !isUsersOrder && stable.length === builds.length - 1 && builds.some((name) => /^(?:master|head|main)$/i.test(name));
   // "no-fpw-tuned" only seems to be without a change.
   const areOnlyNegated = named.length > 0 && named.every((name) => /^no[ _-](?!.*patch)/i.test(name));
   const build =

@@ -61,6 +61,7 @@ const PATCH_AS_SUBJECT =
 
 /** The build of the results that a sentence leads into. */
 export function buildLedInto(sentence: string, followsResults: boolean): string | undefined {
+  if (/\b(?:I|we) reverted (?:it|the patch)\b/i.test(sentence)) return "without the patch";
   return (
     buildNamedIn(sentence.replace(/ (?:than|as it was|compared (?:to|with)) .*/, "")) ??
     /^(With(?:out)? (?:no |an? |the )?\w+)\b[^.]*:$/.exec(sentence)?.[1] ??
