@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compare, readText } from "../../src/index.js";
+import { compare, gate, readText } from "../../src/index.js";
 import { cellsIn, cellsOf } from "../support/runs.js";
 
 const CELLS = [
@@ -437,4 +437,46 @@ test("a sentence below a file of tabs may give its unit", async () => {
     "\tmaster\tpatched\n1\t1402.1\t1398.3\n2\t2711.4\t2730.0\n4\t5120.9\t5302.2\nThe figures are TPS.\n",
   );
   expect([dataset.reading, cellsOf(dataset).length]).toEqual(["sure", 3]);
+});
+
+test.each([
+  ["releases with and without a point", "query   9.6   10\nQ1   4120   3980\n", [{ 9.6: [4120], 10: [3980] }]],
+  [
+    "builds over the same steps",
+    "        master         patched\nscale   8     32       8     32\n100   612   1804     621   1993\n",
+    [
+      { master: [612], patched: [621] },
+      { master: [1804], patched: [1993] },
+    ],
+  ],
+  [
+    "steps under a ruled title",
+    `RESULT - rollback to savepoint\n${"-".repeat(60)}\nrollback ratio   10%   20%   50%\nHEAD   44.1   41.2   33.8\npatched   30.2   30.1   29.9\n`,
+    [
+      { HEAD: [44.1], patched: [30.2] },
+      { HEAD: [41.2], patched: [30.1] },
+      { HEAD: [33.8], patched: [29.9] },
+    ],
+  ],
+  [
+    "a row that is named as things are counted",
+    "| table | before | after |\n|-|-|-|\n| orders | 6m12s | 2m40s |\n| events | 1h52m | 48m |\n",
+    [
+      { before: [372000], after: [160000] },
+      { before: [6720000], after: [2880000] },
+    ],
+  ],
+])("a table may have %s", async (_, table, cells) => {
+  expect(await cellsIn(`Times in ms:\n\n${table}`, {}, "time_ms")).toEqual(cells);
+});
+
+test("a size beside the one speed belongs to its run, and the gate judges the speed", async () => {
+  const dataset = await readText(
+    "| version | Build time (s) | Index size (MB) |\n|-|-|-|\n| master | 412 | 820 |\n| PR | 288 | 810 |\n",
+  );
+  expect(dataset.runs.map(({ metrics }) => metrics)).toEqual([
+    { time_ms: 412000, index_size_bytes: 820 * 2 ** 20 },
+    { time_ms: 288000, index_size_bytes: 810 * 2 ** 20 },
+  ]);
+  expect(gate(compare(dataset)).isTripped).toBe(false);
 });

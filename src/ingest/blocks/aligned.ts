@@ -127,6 +127,16 @@ function tableUnder(lines: readonly Line[], start: number, mostRows: number): Ma
     return undefined;
   const units = unitsUnder(text, lines[start + 1]?.text ?? "");
   const { body, end } = bodyFrom(lines, start + (units.length > 0 ? 2 : 1), mostRows);
+  // A title stands over a head of steps.
+  const opening = rowSpans(body[0]?.line.text ?? "").map((span) => span.text);
+  if (
+    !isSpaced &&
+    isSweepHead(
+      opening,
+      body.slice(1, 3).map(({ line }) => wideCells(line.text)[0] ?? ""),
+    )
+  )
+    return undefined;
   // "repeat 1" under a few words is a label, if they are marked as a heading or a tool's output follows.
   const isMarked =
     (BULLET.test(head.text) || /^(?:#+|--+|=+>?|\*+) ?\w/.test(head.text)) &&

@@ -3,7 +3,7 @@ import { differAsBuilds, leaningOf, namesBuild } from "../lexicon/build-words.js
 import { saysFailure } from "../lexicon/failures.js";
 import { identifies, namesSpeed, termsOf } from "../lexicon/terms.js";
 import { AFTER_PERCENT, isSpeedUnit, QUALIFIER, UNIT, unitNamed } from "../lexicon/units.js";
-import { hasWord, isBareVersion, isRepeatKey, loadKeyOf, namesTests } from "../lexicon/words.js";
+import { hasWord, isRelease, isRepeatKey, loadKeyOf, namesTests } from "../lexicon/words.js";
 import { isRound } from "../quantities.js";
 
 /** A cell that begins with a number and is not a name such as "8 clients" or "1.2.3". */
@@ -64,8 +64,19 @@ function isPivotHead(cells: readonly string[]): boolean {
     keys.length > 1 &&
     steps.length > 1 &&
     rise(steps.map(stepIn)) &&
-    2 * keys.filter(isKey).length > keys.length &&
+    2 * keys.filter(isKey).length >= keys.length &&
     !keys.some(namesBuild)
+  );
+}
+
+/** Under a row of builds, each has the same steps: "scale  8  32  8  32". */
+function repeatsSteps(corner: string, steps: readonly string[]): boolean {
+  const size = steps.indexOf(steps[0] ?? "", 1);
+  return (
+    size > 1 &&
+    namesSteps(corner) &&
+    rise(steps.slice(0, size).map(stepIn)) &&
+    steps.every((step, at) => step === steps[at % size])
   );
 }
 
@@ -92,11 +103,11 @@ export function isHead(cells: readonly string[]): boolean {
   if (figures.length === 0) return true;
   const namesKey = corner === "" || corner.split(/[\\/]/).some((part) => loadKeyOf(part) || isRepeatKey(part));
   if (
-    figures.every((cell) => isBareVersion(cell.split(" ")[0] ?? "")) &&
+    figures.every((cell) => isRelease(cell.split(" ")[0] ?? "", figures)) &&
     (namesKey || namesRows(corner) || /^versions?$/i.test(corner))
   )
     return true;
-  if (isPivotHead(cells) || areMajorVersions(corner, rest)) return true;
+  if (isPivotHead(cells) || repeatsSteps(corner, rest) || areMajorVersions(corner, rest)) return true;
   const steps = figures.map((cell) => Number(cell.replace(/,| ?[km]i?b?$/gi, "")));
   if (steps.length > 2 && steps.every((step, i) => step === i + 1) && hasWord("buildKey", corner)) return true;
   return (

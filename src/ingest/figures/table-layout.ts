@@ -4,7 +4,7 @@ import type { Grid, Row } from "../blocks/block.js";
 import { areMajorVersions, isFigureCell, namesRows } from "../blocks/cells.js";
 import { namesBuild } from "../lexicon/build-words.js";
 import { identifies, namesSpeed, termsOf } from "../lexicon/terms.js";
-import { isBareVersion, loadKeyOf } from "../lexicon/words.js";
+import { isRelease, loadKeyOf } from "../lexicon/words.js";
 import type { Pins } from "../pins.js";
 import type { Lexer } from "../quantities.js";
 import type { ColumnRole } from "./column.js";
@@ -93,7 +93,7 @@ export function tableLayout(grid: Grid, body: readonly Row[], lexer: Lexer, pins
 
   // Where the columns are steps, the corner names what steps: "Build/Clients 2 12 48".
   const areReleases =
-    (having("value").every(({ name }) => isBareVersion(name)) && namesRows(names[0] ?? "")) ||
+    (having("value").every(({ name }) => isRelease(name, names)) && namesRows(names[0] ?? "")) ||
     areMajorVersions(names[0] ?? "", names.slice(1));
   const areSteps =
     having("value").every(({ name }) => isFigureCell(name)) && roles[0] === "label" && !areReleases && !keys[1]?.name;
@@ -109,7 +109,7 @@ export function tableLayout(grid: Grid, body: readonly Row[], lexer: Lexer, pins
   // Over names, the unit of "Query (ms)" and the measure of "TPS by clients" are those of the results.
   const speed = body.some(({ cells }) => isFigureCell(cells[0] ?? ""))
     ? undefined
-    : /(?<=\()\w+(?=\)$)|^tps(?= by )/i.exec(names[0] ?? "")?.[0].replace(/^/, "in ");
+    : /(?<=\(|\(time in )\w+(?=\)$)|^tps(?= by )/i.exec(names[0] ?? "")?.[0].replace(/^/, "in ");
   const cornerText =
     !identifies(termsOf(names[0] ?? "")) && !isSizeColumn
       ? (names[0] ?? "")

@@ -137,7 +137,8 @@ export function measurerFor(
     // It overrules the unit that an earlier table's title gave.
     const things = title && !own && speaker && isOfFormer(passage, speaker.label.text) && thingsCountedIn(title.text);
     if (things) return { measure: things };
-    const isSpeed = own !== undefined && group.some(({ quantity }) => quantity && hasSpeedUnit(quantity));
+    const isMinutes = group[0].quantity?.suffix === "m" && shared?.kind === "time";
+    const isSpeed = isMinutes || group.some(({ quantity }) => quantity && hasSpeedUnit(quantity));
     const counter = inner.find(
       ({ counted, label }) =>
         counted &&

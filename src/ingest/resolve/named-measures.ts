@@ -1,12 +1,14 @@
-// A time with a name of its own is either a workload, or a further measure of a run.
-import { picked } from "../../base/collections.js";
-import { measureOf } from "../../model/measures.js";
+// A time or a size with a name of its own is either a workload, or a further measure of a run.
+import { distinct, picked } from "../../base/collections.js";
+import { isSpeed, measureOf } from "../../model/measures.js";
 import { columnOf, type Label } from "../figures/figure.js";
 import { isPlainlyBuild, leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { metricName, termsOf, tidy } from "../lexicon/terms.js";
 import { hasWord } from "../lexicon/words.js";
 import { partsOf } from "./paths.js";
 import type { Facet, Strand } from "./series.js";
+
+const ownName = ({ facets }: Strand): Facet | undefined => facets.find(({ axis }) => axis === "column");
 
 /**
  * Rows such as "build time", "query p50" and "query mean" are so many things that were timed, and not the measures of
@@ -50,7 +52,6 @@ export function findExecutionTime(strands: readonly Strand[]): void {
  */
 export function findFurtherTimes(strands: readonly Strand[]): void {
   const times = strands.filter(({ measure, figures }) => measure === "time_ms" && columnOf(figures[0]));
-  const ownName = ({ facets }: Strand): Facet | undefined => facets.find(({ axis }) => axis === "column");
   const plain = times.find(
     (strand) => /^(?:exec\w*[ _])?time(?![a-z])/i.test(columnOf(strand.figures[0]) ?? "") && !ownName(strand),
   );
@@ -63,5 +64,26 @@ export function findFurtherTimes(strands: readonly Strand[]): void {
     if (!name || leaningOf(name.value) || hasWord("workload", name.value) || /\d/.test(name.value)) continue;
     strand.measure = `${metricName(name.value)}_time_ms`;
     strand.facets = strand.facets.filter((facet) => facet !== name);
+  }
+}
+
+/** Beside a table's one column of speeds, "Index size" is a further measure of that workload. Changes the strands. */
+export function findSizesBeside(strands: readonly Strand[]): void {
+  const speeds = strands.filter(({ measure }) => isSpeed(measure));
+  const [speed] = speeds;
+  if (
+    !speed ||
+    speeds.length === strands.length ||
+    distinct(speeds.map(({ figures }) => columnOf(figures[0]))).length > 1
+  )
+    return;
+  const workload = ownName(speed);
+  if (leaningOf(workload?.value ?? "")) return;
+  for (const strand of strands) {
+    const name = ownName(strand);
+    if (!name || measureOf(strand.measure).kind !== "size" || leaningOf(name.value) || name.value === workload?.value)
+      continue;
+    strand.measure = `${metricName(name.value)}_${strand.measure}`;
+    strand.facets = strand.facets.flatMap((facet) => (facet === name ? (workload ?? []) : facet));
   }
 }

@@ -8,7 +8,7 @@ import { unitNamed } from "../lexicon/units.js";
 import type { Pins } from "../pins.js";
 import { checkBorrowedMeasures } from "./borrowed-measures.js";
 import { measurerFor } from "./measures.js";
-import { findExecutionTime, findFurtherTimes, findTimedWorkloads } from "./named-times.js";
+import { findExecutionTime, findFurtherTimes, findSizesBeside, findTimedWorkloads } from "./named-measures.js";
 import { findFirstRuns, findRepeats } from "./repeats.js";
 import { facetsOf, isWritten, type Strand } from "./series.js";
 
@@ -86,7 +86,8 @@ function passageStrands(figures: readonly [Figure, ...Figure[]], pins: Pins, uni
     return strand;
   });
   if (measurer) findRepeats(strands, (axis) => roles.has(axis));
-  if (measurer && !roles.has("column")) for (const find of [findExecutionTime, findFurtherTimes]) find(strands);
+  if (measurer && !roles.has("column"))
+    for (const find of [findExecutionTime, findFurtherTimes, findSizesBeside]) find(strands);
   if (measurer && passage.kind !== "data") findTimedWorkloads(strands);
   return strands;
 }
