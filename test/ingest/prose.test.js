@@ -130,3 +130,16 @@ test.each([
   const text = `| query | alpha | beta | ratio |\n|-|-|-|-|\n| q1 | 47 ms | 94 ms | ${words} |\n`;
   expect(compare(await readText(text)).comparisons[0].baseline.build).toBe(baseline);
 });
+
+test("a sentence's second claim has the first one's unit", async () => {
+  const text = "With 8 clients, TPS improves from 11000 to 13400; with 128 clients it drops from 98000 to 71000.";
+  expect(await cellsIn(text)).toEqual([
+    { before: [11000], after: [13400] },
+    { before: [98000], after: [71000] },
+  ]);
+});
+
+test("a second pair that is given respectively is not dropped in silence", async () => {
+  const text = "It takes 3.2 ms on master and 1.1 ms with the patch. With 1000 it takes 48 ms and 90 ms, respectively.";
+  expect((await readText(text)).reading).toBe("doubtful");
+});

@@ -1,3 +1,4 @@
+import { picked } from "../../base/collections.js";
 import { FROM, ROUGHLY } from "../lexicon/cues.js";
 import { scaled, type Unit, unitNamed } from "../lexicon/units.js";
 import { areAlikeInSize, hasSpeedUnit, type Quantity } from "../quantities.js";
@@ -12,16 +13,25 @@ function arrowedUnit(all: readonly Quantity[], at: number, sentence: string): Un
   return isArrowed(at) ? all.find(({ unit }, place) => unit && isArrowed(place))?.unit : undefined;
 }
 
-/** In "from 310k to 385k tps with 64 clients, and from 21k to 22k with 1", the second pair has the first one's unit. */
+/**
+ * In "from 310k to 385k tps with 64 clients, and from 21k to 22k with 1", the second pair has the first one's unit. So
+ * has one that "it drops" leads into.
+ */
 function echoedUnit(all: readonly Quantity[], at: number, sentence: string): Unit | undefined {
-  const isSecondPair = (from: Quantity | undefined, to: Quantity | undefined): boolean =>
-    !!from &&
-    !!to &&
-    /\band from ~?$/.test(sentence.slice(0, from.start)) &&
-    /^ to ~?$/.test(sentence.slice(from.end, to.start)) &&
-    /^ (?:with|at|for|on) \d/.test(sentence.slice(to.end));
-  const isEchoed = isSecondPair(all[at], all[at + 1]) || isSecondPair(all[at - 1], all[at]);
-  return isEchoed ? all.slice(0, at).find(({ unit }) => unit)?.unit : undefined;
+  const isSecondPair = (from: Quantity | undefined, to: Quantity | undefined): boolean => {
+    if (!from || !to || !/^ to ~?$/.test(sentence.slice(from.end, to.start))) return false;
+    const [before, after] = [sentence.slice(0, from.start).slice(-40), sentence.slice(to.end)];
+    return (
+      (/\band from ~?$/.test(before) && /^ (?:with|at|for|on) \d/.test(after)) ||
+      (/\bit (?:drop|f[ae]ll|r[io]se|go|went|improve)\w* from ~?$/.test(before) && /^[.,;]?$|^[,;] /.test(after))
+    );
+  };
+  if (!isSecondPair(all[at], all[at + 1]) && !isSecondPair(all[at - 1], all[at])) return undefined;
+  const earlier = all.slice(0, at);
+  return (
+    earlier.find(({ unit }) => unit)?.unit ??
+    picked(earlier.keys(), (place) => unitNamedBefore(sentence, all[place], all[place + 1]))[0]
+  );
 }
 
 /** The unit of "from A to B", where neither has one and the words before name it: "the tps rose from", "time fell from 9m". */

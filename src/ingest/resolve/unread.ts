@@ -32,6 +32,7 @@ const NEAR = 10;
 
 /** "710 us vs 490 us", where seconds and minutes are more often set. */
 function areOpposed(pair: readonly [Mention, ...Mention[]]): boolean {
+  if (/respectively/.test(pair[0].sentence)) return true;
   return /\b(?:vs|versus)\b/.test(pair[0].after) && pair.every(({ quantity }) => (quantity.unit?.scale ?? 1) <= 1);
 }
 
