@@ -93,7 +93,7 @@ const SPACED = String.raw`(?<!(?:\d|pg|postgres\w{0,2}|version|run|(?<!the )patc
 /** In a column of times, "s" may be padded to stand under the end of "ms". */
 const PADDING = String.raw` {3,4}(?=[mnuµ]?s(?:$|\s\s| \())`;
 const QUANTITY = new RegExp(
-  String.raw`(?<![\w.#$@^]|\w-|\d[:,])(?!00\d\d(?![.,]?\d)|(?<=\[)\d\d?\])(?:(${DURATION})|(${SPACED}|${DIGITS})( ?[km](?![a-z/])|k(?=(?:[a-z]{2,8})?/s)| million(?= ${UNIT}))?(?:(?:\+(?= ))?(?: {0,2}|${PADDING})${QUALIFIER}(${UNIT})(?!(?<= [a-z]+)=\d))?)(?![\w]|[.,:]\d|-(?!>|-|\d+(?:\.\d+)? ?[a-z%]))`,
+  String.raw`(?<![\w.#$@^]|\w-|\d[:,])(?!00\d\d(?![.,]?\d)|(?<=\[)\d\d?\])(?:(${DURATION})|(${SPACED}|${DIGITS})( ?[km](?![a-z/])|k(?=(?:[a-z]{2,8})?/s)| (?:million|thousand)(?= ${UNIT}))?(?:(?:\+(?= ))?(?: {0,2}|${PADDING})${QUALIFIER}(${UNIT})(?!(?<= [a-z]+)=\d))?)(?![\w]|[.,:]\d|-(?!>|-|\d+(?:\.\d+)? ?[a-z%]))`,
   "gi",
 );
 const RANGE_END = new RegExp(String.raw`^([-–]| (?:[-–]|\.\.) )(\d{1,9}(?:\.\d{1,9})?) ?(${UNIT})`, "i");
@@ -114,11 +114,11 @@ function decimalMarkOf(marked: string): string {
  * The groups of "812 805 798" are too alike for one number, and "1.5,2.5" is none: they are lists. So is "130,231,329",
  * which is too large, unless it is in single bytes or nanoseconds or a group begins with 0, and its groups are unlike.
  */
-function listedIn(digits: string, unit: Unit | undefined): string[] {
+function listedIn(digits: string, unit: Unit | undefined, arePairs: () => boolean): string[] {
   const lieWithin = (factor: number, some: string[]): boolean =>
     some.length > 2 && widthOf(ascending(some.map(Number))) < factor;
   const groups = digits.split(" ");
-  if (lieWithin(1.5, groups)) return groups;
+  if (lieWithin(1.5, groups) || (/^\d{3} \d{3}$/.test(digits) && arePairs())) return groups;
   const parts = digits.split(",");
   const mayBeLarge =
     /,0\d\d/.test(digits) || (unit?.measure === "bytes" && unit.scale === 1) || (unit?.scale ?? 1) < 1e-3;
@@ -128,6 +128,14 @@ function listedIn(digits: string, unit: Unit | undefined): string[] {
       ? lead === "" || (lead.length === 3 && (!mayBeLarge || lieWithin(TIGHT, parts)))
       : parts.every((part) => part.includes("."));
   return isList ? parts : [digits];
+}
+
+/** "412 408 ms" is two runs, and no number with a space in it, where the halves of all such numbers are alike. */
+function holdsPairsOfRuns(lines: readonly { text: string }[]): boolean {
+  const groups = lines
+    .slice(0, 5000)
+    .flatMap(({ text }) => text.slice(0, 2000).match(/(?<![\d.,])\d{1,3}(?: \d{3})+(?= ?[a-z])/gi) ?? []);
+  return groups.length > 1 && groups.every((each) => widthOf(ascending(each.split(" ").map(Number))) < TIGHT);
 }
 
 /** With no digits in place of "2015/03/05", whose parts would pass for a list, or of a time zone, which would for a time. */
@@ -175,13 +183,17 @@ function withRangeEnd(low: Quantity, text: string): Quantity {
   };
 }
 
-/** Notes the spread of "374 ± 16 ms", whose unit is that of both, and of "374 (sd 16)". Changes the first. */
+const UNIT_BEHIND = new RegExp(String.raw`^\) (${UNIT})`, "i");
+
+/** Notes the spread of "374 ± 16 ms" or "374 (± 16) ms", whose unit is that of both, and of "374 (sd 16)". Changes the first. */
 function joinSpread(centre: Quantity, next: Quantity, text: string): void {
   const gap = text.slice(centre.end, Math.min(next.start, centre.end + 40));
   const isPlusMinus = /^ *(?:±|\+\/?-) *$/.test(gap);
   const isBracketed = /^ *\((?:±|(?:sd|stdd?ev|σ)[ =:]*)? ?$/i.test(gap) && text[next.end] === ")";
   if (!(isPlusMinus || isBracketed) || next.unit?.kind === "relative") return;
   if (isPlusMinus && next.unit) centre.unit ??= next.unit;
+  if (isBracketed && gap.includes("±"))
+    centre.unit ??= next.unit ?? unitNamed(UNIT_BEHIND.exec(text.slice(next.end, next.end + 30))?.[1] ?? "");
   if (next.unit && next.unit.measure !== centre.unit?.measure) return;
   const spread = next.value * (next.unit ? next.unit.scale / (centre.unit?.scale ?? 1) : 1);
   // In "12k ± 0.3" the spread may be in thousands too.
@@ -195,6 +207,9 @@ export function lexerFor(lines: readonly { text: string }[], chosen: Decimal | u
     proof ??= { decimal: chosen ?? provenDecimal(lines) };
     return proof.decimal;
   };
+
+  let pairs: boolean | undefined;
+  const arePairs = (): boolean => (pairs ??= holdsPairsOfRuns(lines));
 
   const number = (text: string, start: number, end: number, factor = 1): Quantity | undefined => {
     const [, marked = "", exponent = "0"] = /^([\d.,]+)(?:e([+-]?\d+))?$/i.exec(text.replace(/['’ _]/g, "")) ?? [];
@@ -229,9 +244,9 @@ export function lexerFor(lines: readonly { text: string }[], chosen: Decimal | u
       }
       const unit = unitText === undefined ? undefined : unitNamed(unitText);
       const isRelative = unit?.kind === "relative" || SIGN.test(text.slice(Math.max(0, index - 14), index));
-      const factor = suffix === undefined ? 1 : /k/i.test(suffix) ? 1e3 : 1e6;
+      const factor = suffix === undefined ? 1 : /k|thousand/i.test(suffix) ? 1e3 : 1e6;
       let start = index;
-      for (const part of listedIn(digits, unit)) {
+      for (const part of listedIn(digits, unit, arePairs)) {
         const isLast = start + part.length === index + digits.length;
         const quantity = number(part, start, isLast ? end : start + part.length, factor);
         if (quantity && (suffix === "m" || suffix === "M") && !unit) quantity.suffix = suffix;

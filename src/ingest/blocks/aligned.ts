@@ -1,6 +1,6 @@
 import { endOf } from "../formats/format.js";
 import { startsOutput } from "../formats/registry.js";
-import { differAsBuilds, namesBuild } from "../lexicon/build-words.js";
+import { differAsBuilds, isPlainlyBuild, namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { isSpeedUnit, unitNamed } from "../lexicon/units.js";
 import { countsThings, isRepeatKey, loadKeyOf, namesTests, readsAsSentence } from "../lexicon/words.js";
@@ -171,6 +171,10 @@ function tableUnder(lines: readonly Line[], start: number, mostRows: number): Ma
       unitOf(name, index) ? `${name} (${unitOf(name, index)})` : name,
     );
     if (!names || !(isSweep || isHead(names))) continue;
+    // One space may part each label from its first figure.
+    const [opener = ""] = names;
+    const endInFigure = rows.every(({ cells }) => /[a-z)\d] [\d.,]{2,}$/i.test(cells[0]?.text ?? ""));
+    if (endInFigure && (termsOf(opener).repeat === 1 || (isPlainlyBuild(opener) && differAsBuilds(names)))) continue;
     // Without wide gaps, a title of the right number of words would pass for a head.
     const known = names.filter(
       (name) => isKnownHead(name) || namesBuild(name) || name.split(/[/\\]/).some(loadKeyOf),

@@ -128,7 +128,7 @@ const NOISE = new RegExp(
     String.raw`^\d+ +(?:LWLock\w*|Lock|Client|IO|IPC|Activity|BufferPin|Timeout) +\| +[A-Za-z_]+$|^(?:JIT:|Functions: \d+)$|^(?:Timing: Generation|Options: Inlining) `,
     // A patch's lines, a plan's details where its nodes were cut, and a signature's numbers.
     String.raw`^[+-]?\s*#(?:define|include|if\w*) |^@@ |^diff --git |^(?:Buffers: (?:shared|local|temp)|(?:Heap (?:Blocks|Fetches)|Rows Removed by [\w ]+|Sort Method|I/O Timings|Workers \w+|Buckets):|Trigger .*: time=)`,
-    String.raw`^(?:Tel|Phone|Fax|Mobile|Cell|Office)\b\W{1,4}\d|^\w: \+?\d+[ -]\d`,
+    String.raw`^(?:Tel|Phone|Fax|Mobile|Cell|Office)\b\W{1,4}\d|^(?:\w: \+|[tmfpTMFP]: )\d+[ -]\d(?!.*(?:s|ms)$)`,
     // The server's own resource usage, as in trace_sort and VACUUM VERBOSE.
     String.raw`CPU [\d.]+s/[\d.]+u sec|CPU: user: [\d.]+ s, system`,
     String.raw`^From [\da-f]{40} |^(?:(?:Author|Commit|Committer)?Date|Sent|From|To|Subject|Content-[\w-]+|Message-I[Dd]|MIME-Version):\s|^-+=_NextPart|^charset=|^\d[\d,]* [a-z]+ in [\d.]+ ?(?:m?s|seconds)\b|\b\d+ passed\b.* in [\d.]+s`,

@@ -1,9 +1,10 @@
+import { ascending } from "../../base/collections.js";
 import { namesBuild } from "../lexicon/build-words.js";
 import { EXIT_STATUS, reportsFailure, saysFailure } from "../lexicon/failures.js";
 import { termsOf } from "../lexicon/terms.js";
 import { isSpeedUnit, UNIT, unitNamed } from "../lexicon/units.js";
 import { hasWord, loadKeyOf } from "../lexicon/words.js";
-import { REPEAT_GAP } from "../quantities.js";
+import { REPEAT_GAP, widthOf } from "../quantities.js";
 import { LONG_LINE } from "../text/line.js";
 
 const PART = new RegExp(String.raw`(?<=\d ?${UNIT}),? (?:of which|including) (?=[^()]*\d).*`, "i");
@@ -19,6 +20,10 @@ const STATUS = new RegExp(`[,;]? ${EXIT_STATUS}$`, "i");
 
 const withStatusSpelled = (text: string): string =>
   text.replace(STATUS, (_, status) => (Number(status) === 0 ? "" : " (failed)"));
+
+/** Behind a rate, "312 errors" counts the transactions that failed. */
+const withErrorsSpelled = (text: string): string =>
+  text.replace(/(?<=\d ?tps),? \(?(\d+) (errors|failures|aborts)\)?$/, ", $2: $1");
 
 const PAIR = new RegExp(String.raw`([a-z][a-z\d]*)=(\d[\d.]*k?)(?: ?(${UNIT}))?(?:[,;]? +|$)`, "giy");
 
@@ -75,11 +80,18 @@ function withoutMissingRuns(text: string): { text: string; failures: string[] } 
 
 const FIGURE_PART = /^~?\d[\d.,]*k?(?: ?[a-z]{1,4})?$/i;
 
+function areAlikeNumbers(text: string): boolean {
+  const numbers = ascending(text.match(/\d[\d.]*/g)?.map(Number) ?? []);
+  return widthOf(numbers) < REPEAT_GAP && !/(?:s|ms) \d+ [a-z]+$/.test(text);
+}
+
 /** The same for a list whose every part is a figure or such words: "patched: failed / 905 / 910". */
 function withoutFailedParts(text: string): { text: string; failures: string[] } | undefined {
-  const [, label, listed = ""] = /^([^:]{1,60}: +)(.*[a-z]{3}.*)$/i.exec(text) ?? [];
-  const [mark] = /, | \/ /.exec(listed) ?? [];
-  const parts = mark ? listed.split(mark) : [];
+  const [, label, listed = ""] = /^([^:]{1,60}: +|[a-z]+ +(?=\d))(.*[a-z]{3}.*)$/i.exec(text) ?? [];
+  const [mark = " "] = /, | \/ /.exec(listed) ?? [];
+  // With spaces alone, "3 failed" counts transactions, unless it is of the runs' size.
+  const parts =
+    mark === " " ? (areAlikeNumbers(listed) ? listed.split(/ +(?!(?:m?s|tps)\b)/) : []) : listed.split(mark);
   const [figures, failures] = [parts.filter((part) => FIGURE_PART.test(part)), parts.filter(saysFailure)];
   const isList = figures.length > 1 && failures.length > 0 && figures.length + failures.length === parts.length;
   if (!isList) return undefined;
@@ -88,12 +100,12 @@ function withoutFailedParts(text: string): { text: string; failures: string[] } 
   const [first = ""] = parts;
   const units = new Set(figures.flatMap((figure) => figure.match(/[a-z]{2,}$/i) ?? []));
   const opensWithCase = saysFailure(first) && (!reportsFailure(first) || units.size > 1);
-  return opensWithCase ? undefined : { text: label + figures.join(mark), failures };
+  return opensWithCase ? undefined : { text: label + figures.join(mark === " " ? ", " : mark), failures };
 }
 
 /** A line of figures in the plain form that labels are read from. */
 export function plainItem(text: string): { text: string; failures: string[] } {
   if (text.length > LONG_LINE) return { text, failures: [] };
-  const spelled = withPairsSpelled(withStatusSpelled(withBoundsSpelled(withoutParts(text))));
+  const spelled = withPairsSpelled(withErrorsSpelled(withStatusSpelled(withBoundsSpelled(withoutParts(text)))));
   return withoutFailedParts(spelled) ?? withoutMissingRuns(spelled);
 }

@@ -149,7 +149,7 @@ export function itemAt(lines: readonly Line[], at: number, lexer: Lexer): Item |
       !/[a-z]{2}\. [A-Z]/.test(lead)
     : isShortLabel(lead, 7) &&
       !readsAsSentence(tail) &&
-      !/\b(?:(?<!: )from|to|by|of|in|than|for|at|about|and|or|a|the)\s*[~(]?$/i.test(lead) &&
+      (lead === "A " || !/\b(?:(?<!: )from|to|by|of|in|than|for|at|about|and|or|a|the)\s*[~(]?$/i.test(lead)) &&
       !/^\W*[a-z]+.*[a-z]\.$/i.test(tail);
   const isWrapped =
     !BULLET.test(line.text) &&

@@ -95,6 +95,14 @@ function evidentRole(column: Column, names: readonly string[], lexer: Lexer): Co
     )
   )
     return "derived";
+  // Over a count of the rows, a measure in the corner is that of the builds' columns.
+  if (
+    index === 0 &&
+    namesSpeed(terms) &&
+    differAsBuilds(names.slice(1)) &&
+    cells.every((cell, row) => cell === String(row + 1))
+  )
+    return "label";
   if (namesSpeed(terms) || terms.statistic || terms.repeat !== undefined || terms.loads.length > 0) return "value";
   if (ERRORS_HEAD.test(name)) return "value";
   if (

@@ -1,6 +1,7 @@
 import { leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { identifies, termsOf } from "../lexicon/terms.js";
 import type { Unit } from "../lexicon/units.js";
+import { isSpeedUnit, UNIT, unitNamed } from "../lexicon/units.js";
 import type { Quantity } from "../quantities.js";
 import { withoutEchoes } from "./echoes.js";
 import type { BareFigure, Label } from "./figure.js";
@@ -35,7 +36,7 @@ export const labelIn = (text: string): string =>
     .slice(-200)
     .replace(VERB, "")
     .replace(/: +about *$/, "")
-    .replace(/^(?:[\s,;:.)\]}|/>=]|-(?![cj] ?\d))+|[\s:=({[|,~≈–—>.-]+$/g, "")
+    .replace(/^(?:[\s,;:.)\]}|/>=]|-(?![cj] ?\d))+|[\s:=({[|,~≈–—<>.-]+$/g, "")
     .replace(/^(?:and|vs\.?|versus|but|while|whereas)(?: |$)| (?:vs|versus)$/gi, "");
 
 export const withoutChanges = (words: string): string =>
@@ -48,6 +49,17 @@ export const withoutBracket = (gap: string): string => gap.replace(/^\s*\([^()]*
 
 export function labelled({ line }: Phrase, axis: string, text = "", from = "label"): Label[] {
   return text ? [{ axis, text, from, line }] : [];
+}
+
+const CLOSING_UNIT = new RegExp(String.raw`(?:[\])] | \(|\. All in )(${UNIT})\)?\.?$`, "i");
+
+/** A unit that closes a line holds for its figures, if none has its own: "[10, 12] ms", "a=95 b=87 (tps)". */
+function withClosingUnit(values: Quantity[], text: string): Quantity[] {
+  const unit = unitNamed(CLOSING_UNIT.exec(text.slice(-40))?.[1] ?? "");
+  const end = text.length - 2;
+  return isSpeedUnit(unit) && values.length > 1 && values.every((each) => !each.unit && each.end < end)
+    ? values.map((each) => ({ ...each, unit }))
+    : values;
 }
 
 /** Undefined if it holds no result. */
@@ -63,7 +75,7 @@ export function phraseOf(
   if (!first) return undefined;
   const text = withoutQualifiers(whole, qualifiers);
   const condition = qualifiers.find((each) => each.condition)?.condition;
-  const values = withoutEchoes(text, written, legends);
+  const values = withClosingUnit(withoutEchoes(text, written, legends), text);
   // Counts for each operation that stand before the time are no part of its name.
   const lead = text.slice(0, first.start).replace(/(?<=[:,] +)[\d.,]+ ?(?:allocs|[kmg]?i?b)\/op,?/gi, "");
   const gaps = values.slice(1).map((value, i) => withoutChanges(text.slice(values[i]?.end, value.start).slice(0, 300)));

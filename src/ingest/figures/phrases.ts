@@ -1,5 +1,5 @@
 import { quoted } from "../../base/phrases.js";
-import { differAsBuilds, leaningOf, namesBuild } from "../lexicon/build-words.js";
+import { differAsBuilds, isPlainlyBuild, leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { saysFailure } from "../lexicon/failures.js";
 import { identifies, termsOf, tidy } from "../lexicon/terms.js";
 import { areAlikeInSize, type Quantity, shifted } from "../quantities.js";
@@ -67,6 +67,9 @@ function figuresWithWords(phrase: Phrase): PhraseFigure[] {
     const rival = /^\s*\(~?$/.test(gaps[index - 1] ?? "") ? /^[^()]*(?=\))/.exec(gaps[index] ?? tail)?.[0] : undefined;
     if (rival && namesBuild(rival) && !/^ (?:over|above|below|vs)\b/.test(rival))
       return { quantity: value, labels: [...outer, ...labelled(phrase, "label", tidy(rival))] };
+    const bracketed = /^\s*\(([^():]+): ~?$/.exec(gaps[index - 1] ?? "")?.[1];
+    if (bracketed && isPlainlyBuild(bracketed) && namesBuild(lead))
+      return { quantity: value, labels: [...outer, ...labelled(phrase, "label", bracketed)] };
     const detail = isBehind || index === 0 ? undefined : detailAt(phrase, index);
     const each = index === 0 ? own : (detail ?? words[index] ?? "");
     const terms = termsOf(each);
@@ -87,11 +90,15 @@ function figuresWithWords(phrase: Phrase): PhraseFigure[] {
   });
 }
 
-/** "901 (crashed)" is what a run gave before it failed. */
-function withFailure(figure: PhraseFigure, text: string): PhraseFigure {
+/** "901 (crashed)" is what a run gave before it failed, and "901 (warm-up)" one that does not count. */
+function withRemark(figure: PhraseFigure, { text, line, values }: Phrase): PhraseFigure {
   const { end } = figure.quantity;
   const remark = /^ *\(([^()]*)\)/.exec(text.slice(end, end + 30))?.[1] ?? "";
-  return saysFailure(remark) ? { ...figure, failure: `it says ${quoted(remark)}` } : figure;
+  if (saysFailure(remark) || /^(?:wrong|incorrect) results?!?$/.test(remark))
+    return { ...figure, failure: `it says ${quoted(remark)}` };
+  return values.length > 2 && termsOf(remark).isWarmup
+    ? { ...figure, labels: [...figure.labels, { axis: "remark", text: remark, from: "label", line }] }
+    : figure;
 }
 
 function withCondition(figure: PhraseFigure, { condition, line }: Phrase): PhraseFigure {
@@ -126,5 +133,5 @@ export function phraseFigures(
   if (!phrase) return [];
   let figures: PhraseFigure[] | undefined;
   for (const form of FORMS) figures ??= form(phrase);
-  return (figures ?? figuresWithWords(phrase)).map((figure) => withCondition(withFailure(figure, text), phrase));
+  return (figures ?? figuresWithWords(phrase)).map((figure) => withCondition(withRemark(figure, phrase), phrase));
 }

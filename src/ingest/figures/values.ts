@@ -5,6 +5,7 @@ import { isSpeedUnit } from "../lexicon/units.js";
 import { hasWord, isBareVersion, isRepeatKey, isWord, loadKeyOf } from "../lexicon/words.js";
 import { areAlikeInSize, hasSpeedUnit, type Quantity } from "../quantities.js";
 import { ARROW, FORMERLY, LIST_GAP } from "./list-names.js";
+import { listedRuns, TAKES_NUMBER } from "./listed-runs.js";
 import { qualifiersIn } from "./qualifiers.js";
 
 const OPENS = /(?:^|[:=|\t{[(]|\s\s|[-=]>|\s[-–—]|\.{3}|\bvs\.?|\bversus)\s*[~≈<]?$/;
@@ -64,6 +65,7 @@ export function valuesIn(
 ): Quantity[] {
   const values: Quantity[] = [];
   const firstSpeed = quantities.findIndex(hasSpeedUnit);
+  const runs = listedRuns(text, quantities);
   quantities.forEach((quantity, index) => {
     const { start, end, unit } = quantity;
     const [previous, next] = [values.at(-1), quantities[index + 1]];
@@ -86,6 +88,10 @@ export function valuesIn(
       isSetting(before, quantity)
     )
       return;
+    if (runs.has(quantity)) {
+      values.push(quantity);
+      return;
+    }
     const isListed =
       previous !== undefined && LIST_GAP.test(unit ? before : before.replace(/^ \([^()]*(?<![\d ][%x×])\)(?=,)/, ""));
     const isOpened = OPENS.test(before) && !(/[([]\s*$/.test(before) && !previous);
@@ -172,7 +178,7 @@ export function valuesIn(
       return;
     const word = /(\S+) $/.exec(before)?.[1] ?? "";
     const isTakenByWord =
-      /^(?:postgres\w*|pg|version|run|clients?|scale|port|test|pr|query|step)$/i.test(word) ||
+      TAKES_NUMBER.test(word) ||
       /scal\w+ factor $/i.test(before) ||
       (isBareVersion(quantity.text) && quantity.step < 1 && !!word && termsOf(word).statistic !== "spread");
     const areInThousands =

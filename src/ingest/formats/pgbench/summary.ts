@@ -1,3 +1,4 @@
+import { namesBuild } from "../../lexicon/build-words.js";
 import type { Line } from "../../text/line.js";
 import { endOf, excerptOf, labelsBeside, type Output } from "../format.js";
 import { type Field, progressPoint } from "./lines.js";
@@ -86,7 +87,8 @@ export function readPgbench(lines: readonly Line[], start: number): Output | und
     }
     if (isCutOff(lines, at, field, printed)) printed.fields.set("cut off", "");
     addField(printed, field);
-    if (field.name.startsWith("tps")) suffix = field.suffix;
+    if (field.name.startsWith("tps") || (field.name === "latency average" && namesBuild(field.suffix)))
+      suffix = field.suffix;
     end = at + 1;
     if (field.name === "tps" || (field.name === "number of failed transactions" && !field.prefix)) {
       blocks = readScriptBlocks(lines, end, prefix ?? "");
