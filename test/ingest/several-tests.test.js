@@ -298,3 +298,12 @@ test("the best and the worst case for a patch are two tests", async () => {
     { master: [1311], v3: [1350] },
   ]);
 });
+
+test.each([
+  ["another workload", "select:\nmaster: 15 ms\npatched: 12 ms\n\ninsert:\nmaster: 12 ms\npatched: 15 ms\n", 4],
+  ["another size", "10k rows:\nmaster: 7 ms\npatched: 6 ms\n\n100k rows:\nmaster: 7 ms\npatched: 6 ms\n", 4],
+  ["another build", "master:\n1 client: 12 ms\n8 clients: 45 ms\n\npatched:\n1 client: 45 ms\n8 clients: 12 ms\n", 4],
+  ["a summary", "Details:\nmaster: 15 ms\npatched: 12 ms\n\nIn short:\nmaster: 15 ms\npatched: 12 ms\n", 2],
+])("the same figures under %s", async (_, text, runs) => {
+  expect((await readText(text)).runs).toHaveLength(runs);
+});

@@ -1,16 +1,58 @@
-import { groupsOf, total } from "../../base/collections.js";
+import { distinct, groupsOf, total } from "../../base/collections.js";
 import { count } from "../../base/phrases.js";
 import { measureOf } from "../../model/measures.js";
 import { note } from "../../model/notes.js";
+import { shapeOf } from "../blocks/block.js";
 import type { Figure } from "../figures/figure.js";
 import type { Ledger } from "../ledger.js";
-import { namesBuild } from "../lexicon/build-words.js";
+import { differAsBuilds, namesBuild } from "../lexicon/build-words.js";
 import { unitNamed } from "../lexicon/units.js";
+import { hasWord } from "../lexicon/words.js";
 import { averagesNote } from "./averages.js";
 import { derivedIn } from "./derived.js";
 import { partsOf } from "./paths.js";
 import { restates, roundedAgain, samplesOf, scaledValue } from "./rounding.js";
+import type { Facet } from "./series.js";
 import { isWritten, type Kept, placeOf, quantitiesOf, type Strand, sampleOf } from "./series.js";
+
+/** Whether two figures stand under rival labels of one kind: two builds, two loads or two workloads. */
+function areRivals(one: Strand, other: Strand): boolean {
+  const isOfTest = ({ kind, value }: Facet): boolean => kind !== "name" || hasWord("workload", value);
+  const rivals = (own: Facet, their: Facet): boolean =>
+    own.axis === their.axis &&
+    own.value.toLowerCase() !== their.value.toLowerCase() &&
+    (differAsBuilds([own.value, their.value]) ||
+      (isOfTest(own) && isOfTest(their)) ||
+      shapeOf(own.value) === shapeOf(their.value) ||
+      (own.from === "heading" && namesBuild(own.value) && namesBuild(their.value)));
+  return one.facets.some((own) => own.kind !== "hint" && other.facets.some((their) => rivals(own, their)));
+}
+
+/** Of the earlier figures with one value. */
+const MOST_TWINS = 20;
+
+/** The passages whose figures stand in a larger or earlier one too, as in a summary above and a table below. */
+function givenAgain(passages: readonly Strand[][]): Strand[][] {
+  const seen = new Map<string, Strand[]>();
+  return passages
+    .toSorted((a, b) => b.length - a.length)
+    .filter((own) => {
+      const figures = own.flatMap((strand) =>
+        quantitiesOf(strand).map((quantity) => ({
+          strand,
+          mark: `${measureOf(strand.measure).kind} ${scaledValue(quantity, strand.unit)}`,
+        })),
+      );
+      // One figure alone may agree by chance, unless it has many digits.
+      const isTelling =
+        distinct(figures.map(({ mark }) => mark)).length > 1 ||
+        own.flatMap(quantitiesOf).some(({ value, step }) => value >= 1e5 * step);
+      const isAgain =
+        isTelling && figures.every(({ strand, mark }) => seen.get(mark)?.some((twin) => !areRivals(strand, twin)));
+      for (const { strand, mark } of figures) seen.set(mark, [...(seen.get(mark) ?? []).slice(-MOST_TWINS), strand]);
+      return isAgain;
+    });
+}
 
 /** Passages that say again what other passages give more fully: in runs, or else with more digits. */
 function summariesIn(strands: readonly Strand[]): Set<Strand> {
@@ -75,18 +117,7 @@ function summariesIn(strands: readonly Strand[]): Set<Strand> {
     strands.filter((strand) => strand.passage.kind !== "sentence" && !summaries.has(strand)),
     () => true,
   );
-  // The same figures once more, as in a summary above and a table below.
-  const seen = new Set<string>();
-  for (const own of left(/table|list|sentence/).sort((a, b) => b.length - a.length)) {
-    const marks = own.flatMap((strand) =>
-      quantitiesOf(strand).map((quantity) => `${measureOf(strand.measure).kind} ${scaledValue(quantity, strand.unit)}`),
-    );
-    // One figure alone may agree by chance, unless it has many digits.
-    const isTelling =
-      new Set(marks).size > 1 || own.flatMap(quantitiesOf).some(({ value, step }) => value >= 1e5 * step);
-    if (isTelling && marks.every((mark) => seen.has(mark))) for (const strand of own) summaries.add(strand);
-    for (const mark of marks) seen.add(mark);
-  }
+  for (const own of givenAgain(left(/table|list|sentence/))) for (const strand of own) summaries.add(strand);
   for (const own of roundedAgain(left(/table|list/))) for (const strand of own) summaries.add(strand);
   for (const strand of strands) if (strand.statistic && hasRuns.has(sampleOf(strand))) summaries.add(strand);
   return summaries;
