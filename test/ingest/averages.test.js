@@ -31,3 +31,11 @@ test.each([
 test("a mean that is rounded to more than its spread is one run", async () => {
   expect((await firstOf("Mean ± sd of 10 runs:\n\nmaster: 12 ± 0.1 ms\npatched: 11 ± 0.1 ms\n")).baseline.n).toBe(1);
 });
+
+test.each([
+  "Average of 10 runs, stddev % in parentheses:\n\nquery  master  patched\nq1  120.4 ms (1.2)  118.0 ms (1.5)\n",
+  "Average of 10 runs; the stddev was low. Batches in brackets:\n\nquery  master  patched\nq1  120.4 ms (4)  118.0 ms (2)\n",
+  "Average of 10 runs:\n\nbuild  tps  latency stddev\nmaster  4120.2  0.8\npatched  3720.4  0.9\n",
+])("%j has no deviation of its results", async (text) => {
+  expect((await firstOf(text)).baseline.n).toBe(1);
+});

@@ -1,8 +1,10 @@
 // What psql prints for a script that is run once for each build.
+
 import { expect, test } from "vitest";
 import { compare, gate, read, readText } from "../../src/index.js";
 import { folderWith } from "../support/files.js";
 import { cellsOf } from "../support/runs.js";
+import { eachRun, readFolder, SAMPLES } from "../support/two-builds.js";
 
 const LEVELS = { master: 700, patched: 900 };
 const perBuild = (textOf) =>
@@ -79,4 +81,11 @@ test.each([
     (level) => setUp + Array.from({ length: times }, (_, at) => query(level + at)).join(""),
   );
   expect(cellsOf(dataset, "time_ms")).toHaveLength(workloads);
+});
+
+test("a script that ran three times for each build has runs of its set-up too", async () => {
+  const log = (time) =>
+    `CREATE TABLE\nTime: 5.2 ms\nCOPY 1000000\nTime: ${time} ms\n${" count\n-------\n 5\n(1 row)\n\nTime: 20.5 ms\n".repeat(3)}`;
+  const dataset = await readFolder(eachRun((build, run, time) => [`${build}-${run}.log`, log(time)]));
+  expect(cellsOf(dataset, "time_ms")).toContainEqual(SAMPLES);
 });

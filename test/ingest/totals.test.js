@@ -55,3 +55,13 @@ test.each([
 ])("a sheet's last row of %s with no label", async (_, text, runs) => {
   expect((await readText(text)).runs).toHaveLength(runs);
 });
+
+test.each([
+  ["round figures", "small  100 ms  90 ms\nmedium  200 ms  180 ms\nlarge  300 ms  270 ms\nhuge  600 ms  540 ms"],
+  [
+    "figures that hardly differ",
+    "int  4.10 s  3.81 s\ntext  4.14 s  3.85 s\nuuid  4.12 s  3.83 s\ndate  4.12 s  3.83 s",
+  ],
+])("%s add up by chance", async (_, rows) => {
+  expect(await cellsIn(`test  master  patched\n${rows}\n`, {}, "time_ms")).toHaveLength(4);
+});

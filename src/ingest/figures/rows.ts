@@ -77,7 +77,9 @@ export function rowOfMeans(rows: readonly Row[], columns: readonly { index: numb
   const body = endsInChanges ? rows.slice(0, -1) : rows;
   const [before, last] = body.slice(-2);
   if (!before || !last || body.length < 4 || columns.length === 0) return undefined;
-  const lacksLabel = body.findIndex(({ cells }) => cells[0] === "") === body.length - 1;
+  const lacksLabel =
+    body.findIndex(({ cells }) => cells[0] === "") === body.length - 1 &&
+    last.cells.slice(0, columns[0]?.index).join("") === "";
   if (!lacksLabel && last.line.number === before.line.number + 1) return undefined;
   const holds = (summary: typeof mean, index: number): boolean => {
     const own = lexer.only(last.cells[index] ?? "");

@@ -134,7 +134,7 @@ export function tableFigures(
     values.every(({ index }) => isFigureCell(next.cells[index] ?? ""));
 
   const deviations = new Set(
-    derived.filter(({ name }) => STANDARD_DEVIATION.test(name) && !/[%(]/.test(name)).map(({ index }) => index),
+    derived.filter(({ name }) => name.replace(STANDARD_DEVIATION, "") === "").map(({ index }) => index),
   );
   const withSpreadBeside = (quantity: Quantity, { cells }: Row, { index }: ValueColumn): Quantity => {
     const beside = deviations.has(index + 1) && !grid.isData ? lexer.only(cells[index + 1] ?? "") : undefined;

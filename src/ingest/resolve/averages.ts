@@ -1,5 +1,5 @@
 import { distinct, groupsOf } from "../../base/collections.js";
-import { isSpeed } from "../../model/measures.js";
+import { byPreference, isSpeed } from "../../model/measures.js";
 import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import { STANDARD_DEVIATION } from "../lexicon/words.js";
@@ -11,12 +11,20 @@ const SPELLED: Record<string, number> = { three: 3, five: 5, ten: 10 };
 const MEAN = /\b(?:means?|averages?d?|avg)\b/i;
 /** With any of these a figure may be no mean, or its spread no standard deviation. */
 const OTHER_STATISTIC =
-  /\b(?:median|best|fastest|std\.? ?err\w*|standard error|SEM|CI|confidence|drop\w*|discard\w*)\b/i;
+  /\b(?:median|best|fastest|std\.? ?err\w*|standard error|SEM|CI|confidence|relative|percent\w*|drop\w*|discard\w*)\b/i;
+
+const SD = STANDARD_DEVIATION.source;
+const IN_BRACKETS = new RegExp(String.raw`\(${SD}\)|${SD} (?:is )?in (?:parenthes|brackets)`, "i");
+const AS_SHARE = new RegExp(String.raw`${SD}\W*(?:in |as )?%|% ?${SD}`, "i");
 
 /** The number of runs behind some figures, if the words around them say that they are means with standard deviations. */
 function runsBehind({ passage, figures: [{ excerpt = "" }] }: Strand): number | undefined {
   const words = [...passage.nearby, excerpt].join("\n");
-  if (!MEAN.test(words) || !STANDARD_DEVIATION.test(words) || OTHER_STATISTIC.test(words)) return undefined;
+  const isMarked =
+    /±|\+\/?-/.test(excerpt) || STANDARD_DEVIATION.test(excerpt)
+      ? STANDARD_DEVIATION.test(words)
+      : IN_BRACKETS.test(words);
+  if (!isMarked || !MEAN.test(words) || OTHER_STATISTIC.test(words) || AS_SHARE.test(words)) return undefined;
   const [runs = 0, other] = distinct(
     Array.from(words.matchAll(RUNS), ([, n = ""]) => SPELLED[n.toLowerCase()] ?? Number(n)),
   );
@@ -53,7 +61,8 @@ export function averagesNote(kept: readonly Strand[]): Note | undefined {
     .map(([strand]) => ({ strand, words: SUMMARY.exec(strand.passage.voice.prose)?.[0] }))
     .find(({ words }) => words);
   const average = stated?.strand ?? kept.find((strand) => strand.statistic && isWritten(strand) && !strand.spread);
-  const tested = kept.find(({ spread }) => spread);
+  const [primary] = byPreference(distinct(kept.map(({ measure }) => measure)));
+  const tested = kept.find(({ spread, measure }) => spread && measure === primary);
   const what = stated
     ? `The author's figures are the ${stated.words?.toLowerCase()}`
     : "Some figures are the author's averages";

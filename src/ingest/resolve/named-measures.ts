@@ -1,10 +1,11 @@
 // A time or a size with a name of its own is either a workload, or a further measure of a run.
+
 import { distinct, picked } from "../../base/collections.js";
 import { isSpeed, measureOf } from "../../model/measures.js";
 import { columnOf, type Label } from "../figures/figure.js";
-import { isPlainlyBuild, leaningOf, namesBuild } from "../lexicon/build-words.js";
+import { isPlainlyBuild, leaningOf, namesBuild, wordsOf } from "../lexicon/build-words.js";
 import { metricName, termsOf, tidy } from "../lexicon/terms.js";
-import { hasWord } from "../lexicon/words.js";
+import { isWord } from "../lexicon/words.js";
 import { partsOf } from "./paths.js";
 import type { Facet, Strand } from "./series.js";
 
@@ -61,7 +62,7 @@ export function findFurtherTimes(strands: readonly Strand[]): void {
   if (![...rows, stem, folders.at(-1) ?? ""].some(isPlainlyBuild)) return;
   for (const strand of times) {
     const name = ownName(strand);
-    if (!name || leaningOf(name.value) || hasWord("workload", name.value) || /\d/.test(name.value)) continue;
+    if (!name || !wordsOf(name.value).every((word) => isWord("overhead", word))) continue;
     strand.measure = `${metricName(name.value)}_time_ms`;
     strand.facets = strand.facets.filter((facet) => facet !== name);
   }

@@ -72,7 +72,9 @@ function counted(
   const groups = groupsOf(numbered, ({ base }) => base);
   const hasBareBaseline = stems.some((stem) => !COUNTER.test(stem) && leaningOf(stem) === "baseline");
   // Where every name also stands bare, that is its first run.
-  const bare = groups.length > 1 && groups.every(([{ base }]) => stems.includes(base)) ? [1] : [];
+  const areAlike =
+    groups.length > 1 && groups.every((group) => group.length === groups[0]?.length && stems.includes(group[0].base));
+  const bare = areAlike && differAsBuilds(groups.map(([{ base }]) => base)) ? [1] : [];
   const numbersOf = (group: typeof numbered): number[] => [...bare, ...group.map(({ repeat }) => repeat)];
   // Master has no versions, so what counts its runs counts those of the others.
   const ofMaster = groups.find(([{ base }]) => /^(?:master|head|main|baseline)$/i.test(base));
@@ -83,7 +85,7 @@ function counted(
       // A version has three parts at most, so a fourth that counts under several is a repeat.
       const isApart =
         /[_-]\d+$/.test(stem) ||
-        (/\d\.\d+$/.test(stem) && ofMaster?.length === group.length && /\.\d+$/.test(ofMaster[0].stem)) ||
+        (/v\d\.\d+$/.test(stem) && ofMaster?.length === group.length && /\.\d+$/.test(ofMaster[0].stem)) ||
         (groups.length > 1 && group.length > 2 && /\bv\d+(?:\.\d+){3}$/.test(stem));
       const isVersion = /(?:^|[^a-z])(?:[vqw]|pg|version|rel|query)$|\d$/i.test(base) && !isApart;
       // "standbys-2" says what it counts, where "many-tables-2" is a second run.

@@ -2,7 +2,7 @@ import { distinct, groupsOf } from "../../base/collections.js";
 import { count } from "../../base/phrases.js";
 import { note } from "../../model/notes.js";
 import type { Ledger } from "../ledger.js";
-import { namesBuild } from "../lexicon/build-words.js";
+import { namesBuild, wordsOf } from "../lexicon/build-words.js";
 import { type Kept, LONG_PROSE, placeOf, type Strand } from "./series.js";
 
 const FILLS_TABLE = /^(?:create (?:\w+ )?table|insert|vacuum|analy[sz]e|select pg_prewarm)\b/;
@@ -40,29 +40,30 @@ function openingOfScript(timed: readonly [Strand, ...Strand[]]): Strand[] {
   const makesTable = opening.some((strand) => /^create (?:\w+ )?table/.test(statementOf(strand)));
   const areRepeated = tested.every((same) => same.length >= FEWEST_REPEATS && !PREPARES.test(statementOf(same[0])));
   const isOnce = distinct(opening.map(statementOf)).length === opening.length;
-  return makesTable && isOnce && areRepeated && !opening.some(({ isPinned }) => isPinned) ? opening : [];
+  return makesTable && isOnce && areRepeated ? opening : [];
 }
 
 const FAR_LONGER = 20;
-const RESETS = /^(?:truncate|checkpoint|drop table|vacuum)\b/;
+const RESETS = /^(?:truncate|drop table)\b/;
 
-/** One voice's timings of what only clears up between the far longer runs of one statement, unless its prose speaks of that. */
-function resetsIn(timed: readonly [Strand, ...Strand[]]): Strand[] {
+/** The timings of what only clears up between the far longer runs of one statement. */
+function resetsIn(timed: readonly Strand[]): Strand[] {
   const timeOf = ({ figures: [{ run }] }: Strand): number => run?.metrics.time_ms ?? Number.NaN;
-  const prose = timed[0].passage.voice.prose.toLowerCase();
-  const isBetweenRuns = (at: number): boolean => {
-    const [before, own, after] = [timed[at - 1], timed[at] as Strand, timed[at + 1]];
+  const isBetweenRuns = ([at, own]: [number, Strand]): boolean => {
+    const [before, after] = [timed[at - 1], timed[at + 1]];
     return (
       !!before && !!after && statementOf(before) === statementOf(after) && timeOf(own) * FAR_LONGER < timeOf(before)
     );
   };
-  return groupsOf(timed.keys(), (at) => statementOf(timed[at] as Strand)).flatMap((places) => {
-    const own = places.map((at) => timed[at] as Strand);
-    const verb = RESETS.exec(statementOf(own[0] as Strand))?.[0];
-    const isReset =
-      verb && !prose.includes(verb.slice(0, 7)) && 2 * places.filter(isBetweenRuns).length > places.length;
-    return isReset && !own.some(({ isPinned }) => isPinned) ? own : [];
-  });
+  return groupsOf(timed.entries(), ([, strand]) => statementOf(strand))
+    .filter((same) => RESETS.test(statementOf(same[0][1])) && 2 * same.filter(isBetweenRuns).length > same.length)
+    .flatMap((same) => same.map(([, strand]) => strand));
+}
+
+/** Whether the user pinned a statement's timing, or the prose speaks of such statements. */
+function isMeant(strand: Strand): boolean {
+  const verb = /^\w+/.exec(statementOf(strand))?.[0] ?? "";
+  return strand.isPinned === true || wordsOf(strand.passage.voice.prose.slice(0, 5000)).includes(verb);
 }
 
 /** With \timing on, a session also times the statements that create, fill and empty its tables. They are no results. */
@@ -76,10 +77,12 @@ export function withoutSetUp(strands: readonly Strand[], ledger: Ledger | undefi
   const scripts = groupsOf(
     strands.filter(({ figures: [{ run }] }) => run?.tool === "psql"),
     ({ passage }) => passage.voice,
-  ).flatMap(openingOfScript);
+  );
+  // A script that ran often enough has runs of its set-up too.
+  const openings = scripts.length < 2 * FEWEST_REPEATS ? scripts.flatMap(openingOfScript) : [];
   const setUp = new Set([
-    ...scripts,
-    ...groupsOf(timed, ({ passage }) => passage.voice).flatMap((own) => [...setUpIn(own, lone), ...resetsIn(own)]),
+    ...groupsOf(timed, ({ passage }) => passage.voice).flatMap((own) => setUpIn(own, lone)),
+    ...groupsOf([...openings, ...resetsIn(timed)], statementOf).flatMap((same) => (same.some(isMeant) ? [] : same)),
   ]);
   const figures = [...setUp].flatMap((strand) => strand.figures);
   if (!figures[0]) return { kept: [...strands], notes: [] };
