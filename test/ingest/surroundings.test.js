@@ -196,3 +196,21 @@ test.each([
   const [{ baseline, candidate }] = compare(await readText(text)).comparisons;
   expect([baseline.build, baseline.median, candidate.median]).toEqual([build, 2100, 2400]);
 });
+
+test("the runs before a patch was applied are the baseline's", async () => {
+  const text = `Patched:\n${tpsLine(2100)}\nBefore I applied the patch I got:\n${tpsLine(2400)}`;
+  expect(compare(await readText(text)).comparisons[0].baseline.median).toBe(2400);
+});
+
+test.each([
+  [
+    "numbered steps",
+    "1) apply the patch\n2) load the data\n\nmaster:\n1) 412 ms\n2) 414 ms\n\npatched:\n1) 480 ms\n2) 482 ms\n",
+  ],
+  [
+    "a notice",
+    "master:\nNOTICE:  data load: 812 ms\nTime: 412 ms\nTime: 414 ms\n\npatched:\nTime: 480 ms\nTime: 482 ms\n",
+  ],
+])("beside %s the runs keep their builds", async (_, text) => {
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([{ master: [412, 414], patched: [480, 482] }]);
+});

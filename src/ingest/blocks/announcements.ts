@@ -31,7 +31,11 @@ function sweptNumbers(echoes: readonly PlacedBlock[]): PlacedBlock[] {
 function echoedVersions(echoes: readonly PlacedBlock[]): PlacedBlock[] {
   const numbers = echoes.filter((block) => /^[\d.]+$/.test(textOf(block)));
   const texts = distinct(numbers.map(textOf));
-  return texts.length > 1 && texts.every((text) => isRelease(text, texts)) ? numbers : [];
+  return texts.length > 1 &&
+    new Set(texts.map((text) => Number.parseInt(text, 10))).size > 1 &&
+    texts.every((text) => isRelease(text, texts))
+    ? numbers
+    : [];
 }
 
 /** "master, 8 clients, 60s" ends in the length of the run below it, which is no result. Gives the words before that. */

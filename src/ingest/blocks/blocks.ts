@@ -31,7 +31,7 @@ import { htmlTable } from "./html-table.js";
 import { withQuotedBuilds, withStartedBuilds } from "./implied-headings.js";
 import { jsonTable } from "./json-table.js";
 import { withLegends } from "./legends.js";
-import { commentedItemAt, itemAt, noticedItemAt } from "./lists.js";
+import { commentedItemAt, itemAt, noticedItemAt, withoutIdleNotices } from "./lists.js";
 import { missingItemAt } from "./missing-items.js";
 import { paragraphBlocks } from "./paragraphs.js";
 import { sequelTable } from "./sequel-table.js";
@@ -107,6 +107,7 @@ const RULES: readonly Rule[] = [
 
 /** What only the blocks around a line show of it, in the order in which that is looked for. */
 const PASSES = [
+  withoutIdleNotices,
   withoutCheckouts,
   withFencedComments,
   withEchoedComments,

@@ -1,5 +1,5 @@
 import { picked } from "../../base/collections.js";
-import { namesBuild } from "../lexicon/build-words.js";
+import { isPlainlyBuild, namesBuild } from "../lexicon/build-words.js";
 import { shifted } from "../quantities.js";
 import { type Grid, holdsResults, type Item, type PlacedBlock } from "./block.js";
 
@@ -41,7 +41,9 @@ function itemsByLegend(items: readonly Item[], legend: Legend): Item[] | undefin
       quantities: shifted(quantities, name.length + 2 - start),
     };
   });
-  return named.length > 1 && named.length === items.length ? named : undefined;
+  return named.length > 1 && named.length === items.length && [...legend.values()].every(isPlainlyBuild)
+    ? named
+    : undefined;
 }
 
 function withNames(block: PlacedBlock, legend: Legend): PlacedBlock | undefined {

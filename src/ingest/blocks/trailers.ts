@@ -21,7 +21,7 @@ function endingOf({ kind, lines: [line, ...more] }: PlacedBlock, above: PlacedBl
 
 /**
  * What a script echoes after each run, the last one too, heads nothing: "Finished master run 1". Where no other line
- * names the builds, each such line names the runs above it.
+ * names the builds, each such line names the runs above it, if each has as many.
  */
 export function withoutTrailers(blocks: readonly PlacedBlock[]): readonly PlacedBlock[] {
   const telling = withoutCode(blocks);
@@ -43,10 +43,10 @@ export function withoutTrailers(blocks: readonly PlacedBlock[]): readonly Placed
   const areCaptions =
     [...gone].some((block) => namesBuild(textOf(block))) &&
     !telling.some((block) => !gone.has(block) && namesBuild(textOf(block)));
-  const nextOutputs = new Map(outputs.map((output, at) => [output, outputs[at + 1]]));
-  const firstUnder = (at: number): PlacedBlock | undefined =>
-    at ? nextOutputs.get(trailers[at - 1]?.above as PlacedBlock) : outputs[0];
-  const captions = new Map(areCaptions ? trailers.map(({ block }, at) => [firstUnder(at), block]) : []);
+  const size = outputs.length / trailers.length;
+  const areEven = trailers.every(({ above }, at) => above === outputs[size * (at + 1) - 1]);
+  if (areCaptions && !areEven) return blocks;
+  const captions = new Map(areCaptions ? trailers.map(({ block }, at) => [outputs[size * at], block]) : []);
   return blocks.flatMap((block): PlacedBlock[] => {
     const caption = captions.get(block);
     if (!caption) return [gone.has(block) ? { kind: "code", lines: block.lines } : block];

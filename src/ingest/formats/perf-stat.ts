@@ -51,7 +51,9 @@ export const perfStat: Format = {
     const body = lines.slice(start, end);
     const timed = /^'(.*)'$/.exec(target)?.[1];
     const labels = timed === undefined ? [] : commandLabels(timed, first.number);
-    const isStopped = lines.slice(Math.max(0, start - 2), start).some(({ text }) => text === "^C");
+    const isStopped = lines
+      .slice(Math.max(0, start - 2), start)
+      .some(({ text }) => text === "^C" || text.includes("autovacuum"));
     const failure = timed && !isStopped && !WATCHED.test(timed) ? failureAbove(lines, start) : undefined;
     const seconds = (digits: string | undefined): number => inMilliseconds(printedNumber(digits) ?? 0, "s");
     const singles = body.flatMap((line) => {

@@ -156,7 +156,7 @@ function fromAfar(
   return isTime ? { measure: near[0]?.measure, unit: time, isAssumed: true } : { unit: TPS, isAssumed: true };
 }
 
-const LOWER_IS_BETTER = /^(?!.*(?:higher|more) is better).*\b(?:lower|less|smaller) is better/i;
+const LOWER_IS_BETTER = /^(?!.*(?:(?:higher|more) is better|\btps\b|per sec)).*\b(?:lower|less|smaller) is better/i;
 const isRate = ({ measure, unit }: Sentence): boolean => measure === "tps" || unit?.kind === "rate";
 /** The latency of a network was set, and one that was "also" measured is not in the table. */
 const isAside = ({ text, unit }: Sentence): boolean =>
