@@ -135,7 +135,7 @@ function holdsPairsOfRuns(lines: readonly { text: string }[]): boolean {
   const groups = lines
     .slice(0, 5000)
     .flatMap(({ text }) => text.slice(0, 2000).match(/(?<![\d.,])\d{1,3}(?: \d{3})+(?= ?[a-z])/gi) ?? []);
-  return groups.length > 1 && groups.every((each) => widthOf(ascending(each.split(" ").map(Number))) < TIGHT);
+  return groups.length > 1 && groups.every((each) => widthOf(ascending(each.split(" ").map(Number))) < BATCH_GAP);
 }
 
 /** With no digits in place of "2015/03/05", whose parts would pass for a list, or of a time zone, which would for a time. */
@@ -272,7 +272,10 @@ export function lexerFor(lines: readonly { text: string }[], chosen: Decimal | u
     }
     // benchstat writes seconds by their prefix alone.
     if (/^\d{1,3}\.\d{2,3}[nµ]$/.test(cell)) return only(`${cell}s`);
-    if (/^\d{1,3}(?: \d{3})+(?:[.,]\d+)?$/.test(cell)) return number(cell, 0, cell.length);
+    if (/^\d{1,3}(?: \d{3})+(?:[.,]\d+)?$/.test(cell))
+      return listedIn(cell, undefined, () => false).length > 1 && !cell.includes(",")
+        ? undefined
+        : number(cell, 0, cell.length);
     const [first] = /^\W{0,3}x?\d/.test(cell) && cell.length < 60 ? all(cell) : [];
     return first &&
       !/[^~≈(+x×±\s-]/.test(cell.slice(0, first.start)) &&

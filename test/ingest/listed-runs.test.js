@@ -56,3 +56,34 @@ test.each([
 ])("%j gives %s", async (text, metric, cell) => {
   expect(await cellsIn(`${text}\n`, {}, metric)).toEqual([cell]);
 });
+
+test.each([
+  ["master: 7200 7300 ms\npatched: 7700 7750 ms", [7200, 7300], [7700, 7750]],
+  ["master: 18 / 18.1 ms\npatched: 29.4 / 28.7 ms", [18, 18.1], [29.4, 28.7]],
+  ["master: 412 455 ms\npatched: 371 398 ms", [412455], [371398]],
+  ["master  68, 67 ms\npatched 65, 64 ms", [68, 67], [65, 64]],
+  ["main    392.25, 379.10 ms\nthis PR 318.39, 322.95 ms", [392.25, 379.1], [318.39, 322.95]],
+  ["master  12.6\npatched 11.6", [12.6], [11.6]],
+  ["master    14.7\npatch v1  15.4", [14.7], [15.4]],
+  ["sort: master 13.4, patched 12", [13.4], [12]],
+  ["main 784.08, this PR 596.34", [784.08], [596.34]],
+  ["master:\n#1: 679.56\n#2: 706.37\n\npatched:\n#1: 825.77\n#2: 817.19", [679.56, 706.37], [825.77, 817.19]],
+  ["     master  patched\n#1   63   57\n#2   62   59\navg  62.5   58", [63, 62], [57, 59]],
+  ["sort (w/o patch): 514.27 / 509.55\nsort (w/ patch): 397.67 / 395.12", [514.27, 509.55], [397.67, 395.12]],
+  ["master: 5 ms\npatched: 4 ms (0.80)", [5], [4]],
+  ["master: 41.2 ms, 41.5 ms/iter\npatched: 45.1 ms, 45.3 ms/iter", [41.2, 41.5], [45.1, 45.3]],
+  ["master: mix 45/43/44, 412 ms\npatched: mix 45/43/44, 380 ms", [412], [380]],
+  ["test | master | patched\nq1 | 361 362 345 | 382 371 370", [361, 362, 345], [382, 371, 370]],
+  ["test  master  patched\nq1  808.64, 776.59 ms  643.98, 643.01 ms", [808.64, 776.59], [643.98, 643.01]],
+])("under a caption, %j has the times %j and %j", async (text, first, second) => {
+  expect((await cellsIn(`Execution time (ms):\n\n${text}\n`, {}, "time_ms")).map(Object.values)).toEqual([
+    [first, second],
+  ]);
+});
+
+test.each([
+  ["master  352,893\npatched  269,303\nv2  307,500", { master: [352893e3], patched: [269303e3], v2: [307500e3] }],
+  ["master:\nq1: 404.6, 396.7\n\npatched:\nq1: 353.2, 354.5", { master: [404600, 396700], patched: [353200, 354500] }],
+])("a sentence with a comma gives %j only its unit", async (text, cell) => {
+  expect(await cellsIn(`All numbers are in s, lower is better.\n\n${text}\n`, {}, "time_ms")).toEqual([cell]);
+});

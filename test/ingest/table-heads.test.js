@@ -480,3 +480,41 @@ test("a size beside the one speed belongs to its run, and the gate judges the sp
   ]);
   expect(gate(compare(dataset)).isTripped).toBe(false);
 });
+
+const TWO_TESTS = [
+  { master: [532.8], patched: [460.8] },
+  { master: [481.4], patched: [460.2] },
+];
+
+test.each([
+  "build select-only read-write\nmaster 532.8 481.4\npatched 460.8 460.2",
+  "build | 8kB | 64kB\nmaster | 532.8 | 481.4\npatched | 460.8 | 460.2",
+  "rows  master  patched\n100k  532.8  460.8\n1M    481.4  460.2",
+  "master:\nrows  time\n100k  532.8ms\n1M    481.4ms\n\npatched:\nrows  time\n100k  460.8ms\n1M    460.2ms",
+  "     master  patched  diff\n8kB  532.8   460.8    -13.5%\n1MB  481.4   460.2    -4.4%",
+  "query | master (ms) | patched (ms)\nQ1 | 532.8 | 460.8 (0.86)\nQ3 | 481.4 | 460.2 (0.96)",
+  "workload | build | time\nseq scan | master | 532.8\nseq scan | patched | 460.8\nhash join | master | 481.4\nhash join | patched | 460.2",
+])("%j is two tests of two builds", async (table) => {
+  expect(await cellsIn(`Execution time (ms):\n\n${table}\n`, {}, "time_ms")).toEqual(TWO_TESTS);
+});
+
+test.each([
+  ["without patch | with patch\n30 ms | 26 ms\n30 ms | 27 ms\n", { "without patch": [30, 30], "with patch": [26, 27] }],
+  [
+    "rows | run | master | patched\n10k | 1 | 412 ms | 334 ms\n10k | 2 | 414 ms | 330 ms\n10k | 3 | 427 ms | 327 ms\n",
+    { master: [412, 414, 427], patched: [334, 330, 327] },
+  ],
+  [" build | result\n-------+-------\n PG16  | 969 ms\n PG17  | 884 ms\n(2 rows)\n", { PG16: [969], PG17: [884] }],
+])("%j is one test", async (text, cell) => {
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([cell]);
+});
+
+test.each(["Memory use in MB:", "v2 against v3:", "Buffers hit:"])(
+  "under %j rows take no earlier head",
+  async (caption) => {
+    const { runs } = await readText(
+      `test  master  patched\nq1  412 ms  380 ms\nq2  812 ms  780 ms\n\n${caption}\n\nq1  1200  3400\nq2  2200  4400\n`,
+    );
+    expect(runs.filter(({ build }) => build === "master").map(({ metrics }) => metrics.time_ms)).toEqual([412, 812]);
+  },
+);

@@ -36,7 +36,7 @@ function isRow(text: string): boolean {
   if (
     text.length > LONG_LINE ||
     !/\d/.test(text) ||
-    /^\s*#|:$|= +\d|=\S* \S+=|\d *-+> *~?\d|\btime: |^\s*[\d.]+ ?[a-z]{0,3}, +\d|\d, +\d[\d.]*, /i.test(
+    /^\s*#(?!\d{1,2}\s\s)|:$|= +\d|=\S* \S+=|\d *-+> *~?\d|\btime: |^\s*[\d.]+ ?[a-z]{0,3}, +\d|\d, +\d[\d.]*, /i.test(
       text.replace(/\(p=[^()]*\)|^\s*\w+ = \d+(?=\s\s.*\d\s\s+\d)|^\s*(?:[\w.]+=[^\s=]+ ){2,}(?=\s[^=]*$)/, "name"),
     ) ||
     isNoise(text) ||

@@ -21,7 +21,7 @@ export function namesFor(text: string, columns: readonly Span[]): string[] | und
     const missing = columns.length - (names?.length ?? 0);
     const namesFirst =
       !!loadKeyOf(first) ||
-      isFigureCell(columns[0]?.text ?? "") ||
+      (isFigureCell(columns[0]?.text ?? "") && !(namesBuild(first) && nearest(columns, words[0] as Span) > 0)) ||
       (nearest(columns, words[0] as Span) === 0 && !namesBuild(first));
     if (!names || missing === 0 || (missing > 0 && missing <= changes && namesFirst)) return names;
     return names.length > 1 && (missing === 1 || missing === changes + 1) && !loadKeyOf(first)

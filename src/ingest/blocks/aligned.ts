@@ -3,7 +3,7 @@ import { startsOutput } from "../formats/registry.js";
 import { differAsBuilds, isPlainlyBuild, namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { isSpeedUnit, unitNamed } from "../lexicon/units.js";
-import { countsThings, isRepeatKey, loadKeyOf, namesTests, readsAsSentence } from "../lexicon/words.js";
+import { countsThings, isRelease, isRepeatKey, loadKeyOf, namesTests, readsAsSentence } from "../lexicon/words.js";
 import { isRule, type Line, LONG_LINE } from "../text/line.js";
 import { BULLET } from "../text/markup.js";
 import { bodyFrom, columnsOf, fitRow } from "./aligned-body.js";
@@ -48,7 +48,10 @@ function atWidestGaps(text: string, count: number): string[] {
 /** A table whose builds each head a list of runs: "812 809 815" under "master". Only its wide gaps part its cells. */
 function listTable(lines: readonly Line[], start: number): Match {
   const cellsAt = (at: number): string[] => (lines[at] ? wideCells(lines[at].text.slice(0, LONG_LINE)) : []);
-  const isList = (cell: string): boolean => /^[\d.]+(?:,? [\d.]+){2,}$/.test(cell);
+  const isList = (cell: string): boolean =>
+    /^[\d.]+(?:,? [\d.]+){2,}(?: (?:m?s|tps))?$|^[\d.,]+\d(?: ?(?:m?s|tps))?(?:, [\d.,]+\d(?: ?(?:m?s|tps))?)+$/i.test(
+      cell,
+    );
   const first = isRule(lines[start + 1]?.text ?? "") ? start + 2 : start + 1;
   const names = [
     ...(/^\s{2}|^\t/.test(lines[start]?.text ?? "") && cellsAt(start).length < cellsAt(first).length ? [""] : []),
@@ -117,6 +120,13 @@ function tableUnder(lines: readonly Line[], start: number, mostRows: number): Ma
   const cells = rowSpans(text).map((span) => span.text);
   const rowLabels = labelsBelow(lines, start, /\s{2,}|\t/);
   const isSweep = isSweepHead(isFigureCell(cells[0] ?? "") ? ["", ...cells] : cells, rowLabels);
+  // A build's row may hold figures that look like versions.
+  if (
+    isPlainlyBuild(cells[0] ?? "") &&
+    cells.slice(1).every((cell) => isRelease(cell, cells)) &&
+    namesBuild(rowLabels[0] ?? "")
+  )
+    return undefined;
   if (
     !isSweep &&
     cells.slice(1).some(isFigureCell) &&
@@ -179,6 +189,8 @@ function tableUnder(lines: readonly Line[], start: number, mostRows: number): Ma
     const known = names.filter(
       (name) => isKnownHead(name) || namesBuild(name) || name.split(/[/\\]/).some(loadKeyOf),
     ).length;
+    const isBuildCorner =
+      /^(?:build|version|branch)$/i.test(opener) && differAsBuilds(rows.map(({ cells }) => cells[0]?.text ?? ""));
     const areBuildRows = names[0] === "" && rows.every(({ cells }) => namesBuild(cells[0]?.text ?? ""));
     const isList = body.every(({ line }) => /^[^:]+: /.test(line.text)) || body[0]?.group;
     // No title is made of identifiers, one for each column.
@@ -189,6 +201,7 @@ function tableUnder(lines: readonly Line[], start: number, mostRows: number): Ma
     if (
       !isSpaced &&
       !areIdentifiers &&
+      !isBuildCorner &&
       !(endsInChanges && columns.length > 3) &&
       !(isRuled && columns.length > 2) &&
       (isList ||

@@ -129,7 +129,7 @@ export function isSweepHead([corner = "", ...names]: readonly string[], labelsBe
   const steps = names.slice(0, names.findLastIndex((name) => !termsOf(name).statistic || isFigureCell(name)) + 1);
   const sizes = steps.map(stepIn);
   // Under another name the steps must rise, or they may be its figures.
-  const areRising = sizes.length > 2 && rise(sizes);
+  const areRising = sizes.length > (hasWord("buildKey", corner) ? 1 : 2) && rise(sizes);
   const numbers = steps.map((step) => Number.parseInt(step, 10));
   const [first = "", second = ""] = labelsBelow;
   const isSetting = namesSetting(corner);

@@ -123,7 +123,7 @@ const NOISE = new RegExp(
     // \watch's title, git's trailers and diffstat, and a profile's rows.
     String.raw`\(every [\d.]+s\)$|^(?:[A-Z][a-z]+(?:-[a-z]+)*-[bB]y|Discussion|Author|Committer|Fixes|Backpatch-through|Change-Id|Cc|Link):|^(?:[Ff]ix(?:es)?|[Cc]loses|[Rr]esolves) #\d+\.?$|^\(cherry.picked |^\S+ +\| +\d+ [+-]+$|^\d+ files? changed`,
     String.raw`^[+-]?\s*\d\d?[.,]\d\d%\s.*\[[.k]\] |^(?:[\d.]+\s+){3,6}[a-zA-Z_][\w.]*$(?<=_\w*|[a-z][A-Z]\w*)|^% +cumulative|^time +seconds +seconds|^Load Average:|^Latency distribution: \d`,
-    String.raw`^https?://\S+$(?<!/commit/\w+:)|^(?:du|df|ls|free|uname) -\w|^[\d.]+[KMGT](?:\t|\s\s+)[\w./-]+$`,
+    String.raw`^https?://\S+$(?<!/commit/\w+:)|^(?:du|df|ls|free|uname) -\w|^[\d.]+[KMGT](?:\t|\s\s+)(?![\d.]+[a-z]{0,3}$)[\w./-]+$`,
     // Sampled wait events, and a plan's account of its JIT.
     String.raw`^\d+ +(?:LWLock\w*|Lock|Client|IO|IPC|Activity|BufferPin|Timeout) +\| +[A-Za-z_]+$|^(?:JIT:|Functions: \d+)$|^(?:Timing: Generation|Options: Inlining) `,
     // A patch's lines, a plan's details where its nodes were cut, and a signature's numbers.
@@ -230,7 +230,7 @@ function listsBuilds(head: string, rows: readonly string[]): boolean {
     head.split("|").findIndex((name) => /^ *(?:build|branch|version|variant) *$/i.test(name)),
   );
   const names = rows.flatMap((text) =>
-    /\| +\d+\.\d/.test(text) ? termsOf(text.split("|")[column]?.trim() ?? "").name : [],
+    /\| +[\d,]+(?:\.\d| ?(?:m?s|tps)\b)/.test(text) ? termsOf(text.split("|")[column]?.trim() ?? "").name : [],
   );
   return distinct(names.filter((name) => isPlainlyBuild(name) && !isCommit(name))).length > 1;
 }

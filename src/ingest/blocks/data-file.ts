@@ -1,7 +1,7 @@
 import { distinct, groupsOf, maxBy, picked } from "../../base/collections.js";
 import { namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
-import { isWorkloadName, readsAsSentence } from "../lexicon/words.js";
+import { isSentence, isWorkloadName } from "../lexicon/words.js";
 import { isBlank, type Line, LONG_LINE } from "../text/line.js";
 import type { Grid, Row } from "./block.js";
 import { isFigureCell, isHead, isKnownHead, isRowWithoutSpeed, isSweepHead } from "./cells.js";
@@ -15,9 +15,6 @@ const MOST_TITLE_LINES = 3;
 function isTitle({ text }: Line): boolean {
   return text.length < 500 && /^[^\s,;>|](?!.*(?:[\t;|]|,\S| {2}))/.test(text.replace(/[\s,;]+$/, ""));
 }
-
-const isSentence = ({ text }: Line): boolean =>
-  /^[A-Z][a-z]* .*\.$/.test(text) && readsAsSentence(text.slice(0, LONG_LINE));
 
 /** Whether wider gaps part every line alike, so that a single space is within a cell, as in "PG 17". */
 function hasSpacedCells(lines: readonly Line[], words: number): boolean {
@@ -76,7 +73,10 @@ const LOGGED_STEP =
 
 function wholeTable(lines: readonly Line[], isTable: boolean): Grid | undefined {
   const filled = lines.filter(
-    ({ text }) => !isBlank(text) && !/^#(?![,;\t])|^```\w*$|^\(\d+ rows?\)$/.test(text) && !LOGGED_STEP.test(text),
+    ({ text }) =>
+      !isBlank(text) &&
+      !/^#(?![,;]|\d{1,2}[,;\t]|\t.*\t)|^```\w*$|^\(\d+ rows?\)$/.test(text) &&
+      !LOGGED_STEP.test(text),
   );
   const isMarkdown = lines.some(({ text, number }) => /^#{2,} /.test(text) && number > (filled[0]?.number ?? 0));
   const sample = filled.filter((_, i) => i % Math.ceil(filled.length / SAMPLED_LINES) === 0);
@@ -119,7 +119,7 @@ function wholeTable(lines: readonly Line[], isTable: boolean): Grid | undefined 
         alike
           .slice(1)
           .some((cells) =>
-            cells.some((cell) => /^(?:m?s|tps|secs?|seconds|tps=.*|(?!-1$)[(-].*|.*[%:])$/i.test(cell)),
+            cells.some((cell) => /^(?:m?s|tps|secs?|seconds|tps=.*|\||(?!-1$)[(-].*|.*[%:])$/i.test(cell)),
           ));
     if (width < 2 || alike.length < sample.length - Math.max(1, sample.length / 50) || !hasPlainCells || isPadded)
       continue;
@@ -136,7 +136,7 @@ function wholeTable(lines: readonly Line[], isTable: boolean): Grid | undefined 
     if (rows[0]?.cells.length === width - 1 && rows[1]?.cells[0] === "1" && rows[0].line.text.startsWith('"'))
       rows[0].cells.unshift("id");
     const [first, second] = rows.slice(0, 3).filter(({ cells }) => cells.length === width);
-    if (!first || (rows[0] !== first && !isTable)) return undefined;
+    if (!first || (rows[0] !== first && !isTable) || isSentence(first.line.text)) return undefined;
     // A title may have as many words as the rows, where the head below it has more.
     if (delimiter === " " && rows[1] !== second && !isTable) return undefined;
     const hasHead = !first.cells.some(isFigureCell);
@@ -159,7 +159,7 @@ function wholeTable(lines: readonly Line[], isTable: boolean): Grid | undefined 
     if (hasHead && body.some((row) => !/^\d/.test(row.cells.at(-1) ?? "") && isBreak(row))) return undefined;
     if (
       hasHead &&
-      body.some(({ cells, line }) => cells.length === 0 && (looksLikeLabel(line.text) || isSentence(line)))
+      body.some(({ cells, line }) => cells.length === 0 && (looksLikeLabel(line.text) || isSentence(line.text)))
     )
       return undefined;
     return {

@@ -2,7 +2,7 @@ import { parse } from "csv-parse/browser/esm/sync";
 import { startsOutput } from "../formats/registry.js";
 import { namesBuild } from "../lexicon/build-words.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
-import { readsAsSentence } from "../lexicon/words.js";
+import { isSentence, readsAsSentence } from "../lexicon/words.js";
 import { isBlank, isRule, type Line } from "../text/line.js";
 import { cleanCell } from "../text/markup.js";
 import type { Match, Row } from "./block.js";
@@ -121,7 +121,7 @@ function gridAt(lines: readonly Line[], start: number, delimiter: string): Match
   const head = hasBlankCorner ? { ...written, text: `|${written.text}` } : withBlankStart(written, ruling);
   const first = splitAt(head.text, delimiter);
   const isRuled = delimiter === "|" && isRule(lines[start + 1]?.text ?? "");
-  if (!first) return undefined;
+  if (!first || isSentence(head.text)) return undefined;
   const isRuledHead = isRuled && first.some(Boolean) && !isFigureCell(first[0] ?? "");
   if (!isHead(first) && !isRuledHead && !isSweepHead(first, labelsBelow(lines, start, delimiter))) return undefined;
   let [names, end, group] = [first, start + 1, undefined as Row["group"]];

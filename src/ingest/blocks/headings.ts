@@ -58,7 +58,7 @@ export function markedHeading(lines: readonly Line[], at: number): Match {
   if (isRule(text) || (whole.length > LONGEST && !text.startsWith("#"))) return undefined;
   // "#1, master: 1213 tps" only numbers its run.
   if (namesBuild(/^#\d{1,2}\b([^:]+): +[\d.,]+ ?(?:[mnu]?s|k?tps)$/i.exec(text)?.[1] ?? "")) return undefined;
-  if (/^#\d{1,2}:? +[\d.,]+ ?(?:[mnu]?s|k?tps)$/.test(text)) return undefined;
+  if (/^#\d{1,2}:?(?:,? +[\d.,]+ ?(?:[mnu]?s|secs?|seconds|k?tps)?)+$/i.test(text)) return undefined;
   const frame = /^[=*-]{2,}/.exec(text)?.[0].length;
   const found = (style: string, words: string, end: number): Match => ({
     block: { kind: "heading", heading: { style, text: withoutMarkup(words), line, isMarked: true, frame } },

@@ -1,5 +1,5 @@
-import { ascending } from "../../base/collections.js";
-import { namesBuild } from "../lexicon/build-words.js";
+import { ascending, distinct } from "../../base/collections.js";
+import { differAsBuilds, isPlainlyBuild, namesBuild } from "../lexicon/build-words.js";
 import { EXIT_STATUS, reportsFailure, saysFailure } from "../lexicon/failures.js";
 import { termsOf } from "../lexicon/terms.js";
 import { isSpeedUnit, UNIT, unitNamed } from "../lexicon/units.js";
@@ -24,6 +24,17 @@ const withStatusSpelled = (text: string): string =>
 /** Behind a rate, "312 errors" counts the transactions that failed. */
 const withErrorsSpelled = (text: string): string =>
   text.replace(/(?<=\d ?tps),? \(?(\d+) (errors|failures|aborts)\)?$/, ", $2: $1");
+
+/** In "master 13.4, patched 12" each build has its figure, though that is small or looks like a version. */
+function withBuildsSpelled(text: string): string {
+  const [, label = "", rest = ""] = /^([^:]{1,60}: +)?([^:]*\d)$/.exec(text) ?? [];
+  const parts = rest.split(", ").map((part) => /^([a-z].*) ([\d.,]+)$/i.exec(part)?.slice(1) ?? []);
+  const names = parts.map(([name = ""]) => name);
+  const areBuilds = names.every((name) => isPlainlyBuild(name) && !/(?:^| )patch$/.test(name)) && differAsBuilds(names);
+  return areBuilds && distinct(parts.map(([, figure]) => figure)).length > 1
+    ? label + parts.map((part) => part.join(": ")).join(", ")
+    : text;
+}
 
 const PAIR = new RegExp(String.raw`([a-z][a-z\d]*)=(\d[\d.]*k?)(?: ?(${UNIT}))?(?:[,;]? +|$)`, "giy");
 
@@ -103,9 +114,18 @@ function withoutFailedParts(text: string): { text: string; failures: string[] } 
   return opensWithCase ? undefined : { text: label + figures.join(mark === " " ? ", " : mark), failures };
 }
 
+const SPELLINGS = [
+  withoutParts,
+  withBoundsSpelled,
+  withStatusSpelled,
+  withErrorsSpelled,
+  withBuildsSpelled,
+  withPairsSpelled,
+];
+
 /** A line of figures in the plain form that labels are read from. */
 export function plainItem(text: string): { text: string; failures: string[] } {
   if (text.length > LONG_LINE) return { text, failures: [] };
-  const spelled = withPairsSpelled(withErrorsSpelled(withStatusSpelled(withBoundsSpelled(withoutParts(text)))));
+  const spelled = SPELLINGS.reduce((rest, spell) => spell(rest), text);
   return withoutFailedParts(spelled) ?? withoutMissingRuns(spelled);
 }

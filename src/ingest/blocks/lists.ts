@@ -1,3 +1,4 @@
+import { picked } from "../../base/collections.js";
 import { valuesIn } from "../figures/values.js";
 import { startsOutput } from "../formats/registry.js";
 import { differAsBuilds, leaningOf, namesBuild } from "../lexicon/build-words.js";
@@ -6,7 +7,7 @@ import { hasWord, readsAsSentence } from "../lexicon/words.js";
 import { hasSpeedUnit, isRound, type Lexer, type Quantity } from "../quantities.js";
 import type { Line } from "../text/line.js";
 import { BULLET, withoutMarkup } from "../text/markup.js";
-import type { Item } from "./block.js";
+import type { Item, PlacedBlock } from "./block.js";
 import { isShortLabel } from "./headings.js";
 import { plainItem } from "./item-text.js";
 
@@ -66,6 +67,18 @@ function isSizeHeading(
   return above === "" && namesBuild(below) && /\s~?\d/.test(below);
 }
 
+/** The longest label leaves one space before its figure, where those of the lines beside it leave a gap. Widens it. */
+function withColumnGap(lines: readonly Line[], at: number): string {
+  const { text } = lines[at] as Line;
+  const [column] = picked([-1, 1], (step) => {
+    const start = /^\s*[a-z][^:]{0,30}?\S {2,}(?=\d)/i.exec(lines[at + step]?.text ?? "")?.[0].length;
+    return start && /^\S \d/.test(text.slice(start - 2, start + 1)) && !/\S\s\s/.test(text.slice(0, start))
+      ? start
+      : undefined;
+  });
+  return column ? `${text.slice(0, column)} ${text.slice(column)}` : text;
+}
+
 /**
  * A line as an item of a list: figures with short labels, or a label set off by a colon or a gap. A sentence with
  * figures in it is none, unless it is one of several bullets that each end in their figure.
@@ -73,7 +86,13 @@ function isSizeHeading(
 export function itemAt(lines: readonly Line[], at: number, lexer: Lexer): Item | undefined {
   const line = lines[at] as Line;
   if (!/\d/.test(line.text) || line.text.endsWith(":")) return undefined;
-  const { text, failures } = plainItem(withoutMarkup(line.text.replace(/^\s*- (?=\d)/, "").replace(BULLET, "")).trim());
+  const { text, failures } = plainItem(
+    withoutMarkup(
+      withColumnGap(lines, at)
+        .replace(/^\s*- (?=\d)/, "")
+        .replace(BULLET, ""),
+    ).trim(),
+  );
   const quantities = lexer.all(text);
   const values = valuesIn(text, quantities);
   const [first, last] = [values[0], values.at(-1)];
@@ -101,7 +120,12 @@ export function itemAt(lines: readonly Line[], at: number, lexer: Lexer): Item |
     startsOutput(lines, at + 1)
   )
     return undefined;
-  if (HARDWARE.test(text) && !values.some(hasSpeedUnit) && values.some(({ unit }) => unit?.kind === "size"))
+  if (
+    HARDWARE.test(text) &&
+    !/^[\w +-]+: +$/.test(text.slice(0, first.start)) &&
+    !values.some(hasSpeedUnit) &&
+    values.some(({ unit }) => unit?.kind === "size")
+  )
     return undefined;
   if (isSetUpLine(text, values, lines, at) || isSizeHeading(text, first, lines, at)) return undefined;
   const lead = text.slice(0, first.start);
@@ -190,4 +214,12 @@ export function noticedItemAt(lines: readonly Line[], at: number, lexer: Lexer):
   const prefix = TIMED_NOTICE.exec(line.text)?.[0];
   const item = prefix && itemAt([{ ...line, text: line.text.slice(prefix.length) }], 0, lexer);
   return item ? { ...item, line } : undefined;
+}
+
+/** Beside a tool's own timings, a notice only tells how the test goes. */
+export function withoutIdleNotices(blocks: readonly PlacedBlock[]): readonly PlacedBlock[] {
+  if (!blocks.some(({ kind }) => kind === "output")) return blocks;
+  const areNotices = ({ kind, lines }: PlacedBlock): boolean =>
+    kind === "list" && lines.every(({ text }) => TIMED_NOTICE.test(text));
+  return blocks.map((block) => (areNotices(block) ? { kind: "code", lines: block.lines } : block));
 }

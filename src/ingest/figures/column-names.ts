@@ -1,7 +1,7 @@
 import type { Row } from "../blocks/block.js";
 import { differAsBuilds, namesBuild } from "../lexicon/build-words.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
-import { unitNamed } from "../lexicon/units.js";
+import { isSpeedUnit, unitNamed } from "../lexicon/units.js";
 import { FAILED_SHARE } from "./statuses.js";
 
 /** Beside an average or a median, "95%" and "99th" are percentiles. */
@@ -107,7 +107,7 @@ export function partsOf(name: string): string[] | undefined {
   const isUnit =
     rest.length === 1 &&
     name.endsWith(`(${rest[0]})`) &&
-    unitNamed(rest[0] ?? "")?.kind === "time" &&
+    (unitNamed(rest[0] ?? "")?.kind === "time" || (isSpeedUnit(unitNamed(rest[0] ?? "")) && !measure)) &&
     !termsOf(first).unit;
   if (rest.length === 0 || isUnit || !rest.every(isPart)) return undefined;
   // "off (avg / p50 ms)" has two numbers, of one owner and in one unit.

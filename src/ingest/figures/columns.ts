@@ -113,7 +113,8 @@ function evidentRole(column: Column, names: readonly string[], lexer: Lexer): Co
     share(column, (cell) => /^\d{1,2}(?:\.\d{1,2}){0,2}$/.test(cell) || namesBuild(cell)) === 1
   )
     return "label";
-  const isFirstBuild = isPlainlyBuild(name) && !hasWord("buildKey", name) && names.slice(1).some(namesBuild);
+  const isFirstBuild =
+    isPlainlyBuild(name) && !isWord("buildKey", name.toLowerCase()) && names.slice(1).some(namesBuild);
   return leaningOf(name) && (index > 0 || isFirstBuild) ? "value" : undefined;
 }
 
@@ -129,7 +130,7 @@ function isLike(column: Column, other: Column | undefined): boolean {
 const isStep = (value: number): boolean =>
   /^(?:\d|[127]5)0*$/.test(String(value)) || Number.isInteger(Math.log2(value));
 
-const rise = (values: readonly number[]): boolean =>
+const growLikeSteps = (values: readonly number[]): boolean =>
   values.length > 2 && values.every((value, row) => value > TIGHT * (values[row - 1] ?? 0));
 
 /** A column of numbers whose name says nothing: settings are whole, recur or step up, and stand before the results. */
@@ -153,6 +154,7 @@ function roleByValues(column: Column, columns: readonly Column[]): ColumnRole {
   }
   // Large numbers that jitter were counted, as transactions are, and never set.
   if (
+    new Set(values).size > 1 &&
     values.length > 2 &&
     !countsRows &&
     !recurs(column) &&
@@ -186,7 +188,7 @@ function roleByValues(column: Column, columns: readonly Column[]): ColumnRole {
     return name === "" ||
       isKeyName ||
       (units[0] !== units[1] && !!(units[0] ?? units[1])) ||
-      (isWhole(column) && (!isLike(column, next) || (areRound && (values.every(isStep) || rise(values)))))
+      (isWhole(column) && (!isLike(column, next) || (areRound && (values.every(isStep) || growLikeSteps(values)))))
       ? "label"
       : "value";
   if (!isWhole(column) || isLike(column, next) || (hasLabels && !areRound)) return "value";

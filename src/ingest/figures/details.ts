@@ -20,7 +20,9 @@ function perWhat({ start, unit }: Quantity, text: string): string | undefined {
 export function detailAt({ text, values, lead, gaps, tail }: Phrase, index: number): string | undefined {
   const [first, own, gap] = [values[0] as Quantity, values[index] as Quantity, gaps[index - 1] ?? ""];
   const per = perWhat(own, text);
-  if (per && first.unit?.kind === "time" && per !== perWhat(first, text) && !leaningOf(gap)) return `per_${per}`;
+  const isRepeat = own.unit?.scale === first.unit?.scale && areAlikeInSize(first, own, REPEAT_GAP);
+  if (per && first.unit?.kind === "time" && per !== perWhat(first, text) && !isRepeat && !leaningOf(gap))
+    return `per_${per}`;
   // Words before a comma are the last figure's.
   const ahead = labelIn(withoutBracket(gap).replace(/^ [a-z]+, $/, ""));
   if (ahead) return lead.trim() === "" && !SETS_AGAINST.test(gap) && mayNameDetail(ahead) ? ahead : undefined;

@@ -100,8 +100,13 @@ export function withoutEchoes(text: string, values: readonly Quantity[], legends
     listed.every((_, at) => (at < listed.length - 1 ? LIST_GAP : BEFORE_MEAN).test(gapAfter(at))) &&
     liesAmong(last, listed);
   if (endsInMean) return inUnitOf(last, listed);
-  // Bare numbers in brackets that are far smaller than the figure before them are a spread, or other measures.
-  const areSlight = first && last && rest.every(({ unit, value }) => !unit && value * 5 < first.value);
+  // Bare numbers in brackets that are far smaller than the figure before them are a spread, a ratio or other measures.
+  const areSlight =
+    first &&
+    last &&
+    rest.every(
+      ({ unit, value, text }) => !unit && (value * 5 < first.value || (first.unit && /^[0-2]\.\d\d$/.test(text))),
+    );
   if (areSlight && /^\s*\([^()]*\)$/.test(text.slice(first.end, last.end + 1).replace(/(?<=\()\D.*/, "")))
     return [first];
   const isAgain = (value: Quantity, at: number): boolean =>

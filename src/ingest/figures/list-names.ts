@@ -1,4 +1,3 @@
-import { picked } from "../../base/collections.js";
 import { builtinNamedIn } from "../../model/config.js";
 import { leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { buildNamedIn } from "../lexicon/cues.js";
@@ -13,14 +12,15 @@ const VERSUS = /^\s*(?:vs\.?|versus)\s*[~≈]?$/i;
 /** "8 ms (was 9 ms)". */
 export const FORMERLY =
   /^(?:\/\w+)?\.?\s*\( ?(?:was|(?:up |down )?from|previously|before|vs\.? +(?:baseline|master)):? +[~≈]?$/i;
-const BRACKETED = /([\w.]+)(?:'s)?(?: numbers| results| figures)?(?: is| are)? in (?:parenthes[ei]s|parens|brackets)/i;
+const BRACKETED =
+  /(?<![\w.]|\b(?:from|to|over|against|vs\.?) )([\w.]+)(?:'s)?(?: numbers| results| figures)?(?: is| are)? in (?:parenthes[ei]s|parens|brackets)/i;
 export const LIST_GAP = /^(?:[\s,;/|]{1,40}|,? and )[~≈]?$/;
 
 /** The names in "TPS (master / patched):" or "master vs patched, in tps", if there are so many. */
 function legendIn(text: string, size: number): string[] | undefined {
   for (const phrase of text.length > 200 ? [] : text.split(/[(),:;]/)) {
     const names = phrase
-      .split(/\s*(?:[-=]{1,2}>|\/(?!s\b|sec))\s*|\s+(?:vs\.?|versus)\s+/i)
+      .split(/\s*(?:[-=]{1,2}>|(?<!\bw)\/(?!s\b|sec))\s*|\s+(?:vs\.?|versus)\s+/i)
       .map((name) => termsOf(name).name);
     const areNames = names.every((name) => /[a-z]/i.test(name) && name.split(" ").length <= 4);
     if (names.length === size && size > 1 && areNames && names.filter((name) => leaningOf(name)).length >= size - 1)
@@ -52,8 +52,8 @@ export function isSubjectFirst(lead: string, first: Quantity, second: Quantity):
 
 /** The two builds of "With the patch (master in parentheses):". */
 function sidesByBrackets(legends: readonly string[]): string[] | undefined {
-  const [legend = "", inner] =
-    picked(legends, (text) => BRACKETED.exec(text) ?? undefined).map(({ input, 1: name }) => [input, name])[0] ?? [];
+  const legend = legends.find((text) => BRACKETED.test(text)) ?? "";
+  const inner = BRACKETED.exec(legend)?.[1];
   if (!inner || !namesBuild(inner)) return undefined;
   const outer = buildNamedIn(legend.replace(BRACKETED, ""));
   return [outer ?? (leaningOf(inner) === "change" ? "before" : "after"), inner];

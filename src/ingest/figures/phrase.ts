@@ -1,7 +1,6 @@
 import { leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { identifies, termsOf } from "../lexicon/terms.js";
-import type { Unit } from "../lexicon/units.js";
-import { isSpeedUnit, UNIT, unitNamed } from "../lexicon/units.js";
+import { isSpeedUnit, UNIT, type Unit, unitNamed } from "../lexicon/units.js";
 import type { Quantity } from "../quantities.js";
 import { withoutEchoes } from "./echoes.js";
 import type { BareFigure, Label } from "./figure.js";
@@ -55,7 +54,7 @@ const CLOSING_UNIT = new RegExp(String.raw`(?:[\])] | \(|\. All in )(${UNIT})\)?
 
 /** A unit that closes a line holds for its figures, if none has its own: "[10, 12] ms", "a=95 b=87 (tps)". */
 function withClosingUnit(values: Quantity[], text: string): Quantity[] {
-  const unit = unitNamed(CLOSING_UNIT.exec(text.slice(-40))?.[1] ?? "");
+  const unit = unitNamed(CLOSING_UNIT.exec(text.slice(-40))?.[1]?.replace(/^[A-Z]$/, "") ?? "");
   const end = text.length - 2;
   return isSpeedUnit(unit) && values.length > 1 && values.every((each) => !each.unit && each.end < end)
     ? values.map((each) => ({ ...each, unit }))

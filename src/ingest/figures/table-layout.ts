@@ -60,6 +60,16 @@ function sharedParts(name: string, names: readonly string[], cell: string): stri
     : undefined;
 }
 
+/** What the head of a column of labels says of all results: its measure, or the unit of "Query (ms)" over names. */
+function saidOfAll(corner: string, body: readonly Row[]): string | undefined {
+  const labels = body.map(({ cells }) => cells[0] ?? "");
+  // "MB" over a column of numbers is their unit, and not that of the results.
+  if (termsOf(corner).unit?.kind === "size" && labels.every((label) => /^\d+$/.test(label))) return undefined;
+  if (!identifies(termsOf(corner))) return corner;
+  const speed = `in ${/(?<=\(|\(time in )\w+(?=\)$)|^tps(?= by )/i.exec(corner)?.[0] ?? ""}`;
+  return namesSpeed(termsOf(speed)) && !labels.some(isFigureCell) ? speed : undefined;
+}
+
 export function tableLayout(grid: Grid, body: readonly Row[], lexer: Lexer, pins: Pins, file: string): TableLayout {
   const { head } = grid;
   const given = pins.columnsFor(grid.names?.length ?? body[0]?.cells.length ?? 0);
@@ -103,23 +113,8 @@ export function tableLayout(grid: Grid, body: readonly Row[], lexer: Lexer, pins
     keys[0].name = corner.find((part) => part !== stepName) ?? "";
   const isStepNamed =
     keys[0]?.name !== names[0] && !/^(?:build|version|branch)$/i.test(stepName) && identifies(termsOf(stepName));
-  // "MB" over a column of numbers is their unit, and not that of the results.
-  const isSizeColumn =
-    termsOf(names[0] ?? "").unit?.kind === "size" && body.every(({ cells }) => /^\d+$/.test(cells[0] ?? ""));
-  // Over names, the unit of "Query (ms)" and the measure of "TPS by clients" are those of the results.
-  const speed = body.some(({ cells }) => isFigureCell(cells[0] ?? ""))
-    ? undefined
-    : /(?<=\(|\(time in )\w+(?=\)$)|^tps(?= by )/i.exec(names[0] ?? "")?.[0].replace(/^/, "in ");
-  const cornerText =
-    !identifies(termsOf(names[0] ?? "")) && !isSizeColumn
-      ? (names[0] ?? "")
-      : namesSpeed(termsOf(speed ?? ""))
-        ? speed
-        : undefined;
-  const about =
-    roles[0] === "label" && cornerText !== undefined
-      ? [{ axis: "corner", text: cornerText, from: "column", line: head.number }]
-      : [];
+  const said = roles[0] === "label" ? saidOfAll(names[0] ?? "", body) : undefined;
+  const about = said === undefined ? [] : [{ axis: "corner", text: said, from: "column", line: head.number }];
   const areRowsBuilds = keys.some(({ index, name }) => name === "build" || namesBuild(body[0]?.cells[index] ?? ""));
   const labelled = (text: string): Label[] => [{ axis: "column", text, from: "column", line: head.number }];
   const values = having("value").map(({ index, name }): ValueColumn => {

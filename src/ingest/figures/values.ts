@@ -5,7 +5,7 @@ import { isSpeedUnit } from "../lexicon/units.js";
 import { hasWord, isBareVersion, isRepeatKey, isWord, loadKeyOf } from "../lexicon/words.js";
 import { areAlikeInSize, hasSpeedUnit, type Quantity } from "../quantities.js";
 import { ARROW, FORMERLY, LIST_GAP } from "./list-names.js";
-import { listedRuns, TAKES_NUMBER } from "./listed-runs.js";
+import { listedRuns, takesNumber } from "./listed-runs.js";
 import { qualifiersIn } from "./qualifiers.js";
 
 const OPENS = /(?:^|[:=|\t{[(]|\s\s|[-=]>|\s[-–—]|\.{3}|\bvs\.?|\bversus)\s*[~≈<]?$/;
@@ -178,7 +178,7 @@ export function valuesIn(
       return;
     const word = /(\S+) $/.exec(before)?.[1] ?? "";
     const isTakenByWord =
-      TAKES_NUMBER.test(word) ||
+      takesNumber(word, quantity) ||
       /scal\w+ factor $/i.test(before) ||
       (isBareVersion(quantity.text) && quantity.step < 1 && !!word && termsOf(word).statistic !== "spread");
     const areInThousands =

@@ -138,7 +138,7 @@ function measureIn(rest: Remainder): Pick<Terms, "measure" | "unit"> {
     const isAmbiguous =
       /^(?:[sh]|min|second|minute|hour|us)$/i.test(name) || (name === "MS" && /(?<![\w-])MS[ -][A-Z]/.test(original));
     const isMarked =
-      new RegExp(`(?:[([_/]|in |, |[Uu]nits? (?:is|are) )${name}(?:[)\\]]|[.:]?$)`).test(original) &&
+      new RegExp(`(?:[([_/]|in |, |[Uu]nits? (?:is|are) )${name}(?:[)\\]]|[.:]?$|(?<=in \\w+), )`).test(original) &&
       original.length > name.length + 2;
     return (
       unitNamed(name)?.kind !== "relative" &&

@@ -38,6 +38,8 @@ const WORDS = {
     data rows statement tables length width partitions workers standbys replicas subscribers indexes columns level depth parallel step phase function platform`,
   remark:
     "note notes comment comments remark remarks description verdict rank file filename line log date timestamp started when ts pid",
+  /** What a part of a run's time goes to. */
+  overhead: "io blk jit lock wait gc sync fsync parse network connect",
   /** Times that are set. */
   pause: "delay sleep timeout think naptime",
   /** They label a figure that is hoped for or set, and was not measured. */
@@ -70,6 +72,11 @@ export function readsAsSentence(text: string): boolean {
     "sentence",
     text.replace(identifiers, "").replace(/\bthis (?:patch|pr|branch|commit|change|fix|series|version)\w*/gi, ""),
   );
+}
+
+/** Whether a line is a whole sentence, which no table's head is, whatever commas it has. */
+export function isSentence(text: string): boolean {
+  return /^[A-Z][a-z]* [^\t|]{1,400}[a-zA-Z]\.$/.test(text) && readsAsSentence(text);
 }
 
 /** Whether a text names a workload and nothing else, as "read-only" and "simple update" do. */

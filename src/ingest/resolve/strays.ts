@@ -67,7 +67,9 @@ function unlikelyIn(strands: readonly Strand[]): Strand[] {
       ) ||
         (names.length === 0 && own.every(isLabelled) && !own[0].isAssumed) ||
         differAsBuilds(names.filter(leaningOf)) ||
-        (names.length > 1 && names.every((name) => known.has(name)) && own.every(({ measure }) => isSpeed(measure))) ||
+        ((names.length > 1 || (names.length > 0 && own.every(isLabelled))) &&
+          names.every((name) => known.has(name)) &&
+          own.every(({ measure }) => isSpeed(measure))) ||
         (own.every(isKnown) && (own.every(isLabelled) || names.length > 1) && !own[0].isAssumed)
         ? []
         : own;
