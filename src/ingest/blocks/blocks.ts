@@ -7,8 +7,9 @@ import { BULLET } from "../text/markup.js";
 import { alignedTable } from "./aligned.js";
 import { withAnnouncements } from "./announcements.js";
 import type { Grid, Match, PlacedBlock } from "./block.js";
-import { withCaptionsAbove, withClausesAbove, withConditionsApart, withCornersAsCaptions } from "./captions.js";
+import { withCaptionsAbove, withConditionsApart, withCornersAsCaptions } from "./captions.js";
 import { withoutChatter, withoutCheckouts } from "./chatter.js";
+import { withClausesAbove } from "./clauses.js";
 import {
   fencedProgram,
   frontMatter,

@@ -1,6 +1,5 @@
 import { distinct, groupBy, picked } from "../../base/collections.js";
-import { differAsBuilds, leaningOf, namesBuild } from "../lexicon/build-words.js";
-import { buildNamedIn } from "../lexicon/cues.js";
+import { differAsBuilds, isPlainlyBuild, leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { hasWord } from "../lexicon/words.js";
 import { headingBlock, holdsResults, type PlacedBlock, withoutCode } from "./block.js";
@@ -45,35 +44,6 @@ export function withCaptionsAbove(blocks: readonly PlacedBlock[]): readonly Plac
   return moved;
 }
 
-/** The build that a sentence names as it goes on below some results: "without the patch, and". */
-function buildBelow({ kind, lines }: PlacedBlock): string | undefined {
-  const clause =
-    /^\s*((?:with|without|on|before|after) [^,.:]{1,30}?)(?:,? (?:and|but|vs\.?|versus)|,|\.(?: .*)?)$/.exec(
-      lines[0]?.text ?? "",
-    )?.[1];
-  return clause && (kind === "heading" || kind === "paragraph") ? buildNamedIn(clause) : undefined;
-}
-
-/** In "I get", results, "on master, and", results, "with the patch.", each clause names the results above it. */
-export function withClausesAbove(blocks: readonly PlacedBlock[]): readonly PlacedBlock[] {
-  const stretches: { start: number; build: string | undefined }[] = [];
-  let start: number | undefined;
-  for (const [at, block] of blocks.entries()) {
-    if (block.kind === "output") start ??= at;
-    else if (start !== undefined && block.kind !== "code") {
-      stretches.push({ start, build: buildBelow(block) });
-      start = undefined;
-    }
-  }
-  if (start !== undefined || stretches.length < 2 || !stretches.every(({ build }) => build)) return blocks;
-  const builds = new Map(stretches.map(({ start: at, build }) => [at, build]));
-  return blocks.flatMap((block, at): PlacedBlock[] => {
-    const [text, line = 0] = [builds.get(at), block.lines[0]?.number];
-    if (text) return [headingBlock({ text, style: "clause", line, isMarked: true }), block];
-    return [block.kind === "heading" && buildBelow(block) ? { kind: "paragraph", lines: block.lines } : block];
-  });
-}
-
 /** A table's first named column: its head, and the labels of its first rows. */
 function firstColumnOf(block: PlacedBlock): { head: string; rows: string[] } | undefined {
   if (block.kind !== "table") return undefined;
@@ -116,10 +86,12 @@ export function withConditionsApart(blocks: readonly PlacedBlock[]): readonly Pl
   for (const [at, block] of headings.entries()) {
     const [, condition = "", build = ""] = CONDITION_AND_BUILD.exec(block.heading.text) ?? [];
     const next = headings[at + 1]?.heading.text ?? "";
-    const areBuilds = [build, next].every((name) => /^[^ ,]+(?: [^ ,]+)?$/.test(name) && namesBuild(name));
+    const areBuilds = [build, next].every(
+      (name) => /^(?:(?:and )?with the patch:?|[^ ,]+(?: [^ ,]+)?)$/i.test(name) && namesBuild(name),
+    );
     // Amid a comparison, the words before a candidate describe it.
     const opensComparison = block === first || leaningOf(build) === "baseline";
-    if (areBuilds && opensComparison && !namesBuild(condition))
+    if (areBuilds && opensComparison && !isPlainlyBuild(condition))
       split.set(block, [
         headingBlock({ ...block.heading, text: condition }),
         { ...block, heading: { ...block.heading, text: build } },

@@ -4,7 +4,7 @@ import { endOf } from "../formats/format.js";
 import { startsOutput } from "../formats/registry.js";
 import { isCommit, isPlainlyBuild, namesBuild } from "../lexicon/build-words.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
-import { readsAsSentence } from "../lexicon/words.js";
+import { isSentence, readsAsSentence } from "../lexicon/words.js";
 import { isRule, type Line, LONG_LINE } from "../text/line.js";
 import type { Match } from "./block.js";
 
@@ -92,7 +92,7 @@ export function statement(lines: readonly Line[], start: number): Match {
     .map(({ text }, i) => (i === 0 ? text.slice(prompt?.length) : text.replace(CONTINUATION, "")));
   const isProse =
     /^\s*[A-Z][a-z]+ [a-z]+ [a-z]+ |: +~?\d|\d ?(?:ms|tps)\b(?!')/.test(first) && !/\b(?:from|FROM)\b.*;$/.test(first);
-  if (prompt === undefined && (isClosed ? isProse : !SURELY_SQL.test(first))) return undefined;
+  if (prompt === undefined && (isClosed ? isProse : !SURELY_SQL.test(first) || isSentence(first))) return undefined;
   const comment = /;\s*(?:--|\/\*)\s*(.*?)(?:\*\/)?$/.exec(own.at(-1)?.slice(-200) ?? "")?.[1] ?? "";
   const text = own
     .map((line) => line.replace(/(?:^|\s)--.*/, ""))

@@ -26,9 +26,13 @@ function beforeFigure(heading: string): string {
   return at < 0 ? heading : heading.slice(0, at);
 }
 
-/** "It went from" over one output and "to" over the next name their builds. */
+const NAMES_RELEASE = /^(?:and |but |same (?:\w+ )?)?(?:on|with(?= \d+\.)) (9\.[0-6]|1\d(?:\.\d\d?)?):$/i;
+
+/** "It went from" over one output and "to" over the next name their builds, as does "Same thing on 15:". */
 function withSide(heading: Heading): Heading {
   if (/\b(?:went|goes|go|drop(?:s|ped)|improve[sd]) from:?$/i.test(heading.text)) return { ...heading, text: "before" };
+  const release = NAMES_RELEASE.exec(heading.text)?.[1];
+  if (release) return { ...heading, text: `PostgreSQL ${release}` };
   return /^(?:down |up )?to:?$/i.test(heading.text) ? { ...heading, text: "after" } : heading;
 }
 

@@ -313,6 +313,9 @@ class Walker {
           ? [{ axis: "sentence", key: "sentence", text: build, kind: "hint", from: "sentence", line: prose.line }]
           : [];
       const kept = !build && !ownsBuild && isAdjacent ? this.lead.filter(({ key }) => key === "sentence") : [];
+      // "and master gives" goes on with the load of its sentence.
+      if (/^(?:and|but|while|whereas) \D*$/.test(prose.text))
+        kept.push(...this.lead.filter(({ kind }) => kind === "load"));
       this.lead = [...named, ...kept, ...keyedLabels(Object.fromEntries(clients), "load", "sentence", prose.line)];
     } else if (pending.some(isLabelling)) {
       // A sentence's load holds for the next build too.

@@ -93,7 +93,9 @@ function baselineAmong(
   // Beside releases alone, master is the newest of them.
   const stable = builds.filter((name) => RELEASE.test(name));
   const isMasterNewest =
-    !isUsersOrder && stable.length === builds.length - 1 && builds.some((name) => /^(?:master|head|main)$/i.test(name));
+    !isUsersOrder &&
+    stable.length === builds.length - 1 &&
+    builds.some((name) => /^(?:with )?(?:master|head|main)$/i.test(name));
   // "no-fpw-tuned" only seems to be without a change.
   const areOnlyNegated = named.length > 0 && named.every((name) => /^no[ _-](?!.*patch)/i.test(name));
   const build =
@@ -118,8 +120,9 @@ function baselineAmong(
     shortest(named.filter((name) => /master|main|head/i.test(name))) ??
     shortest(named.filter((name) => /before|unpatched/i.test(name))) ??
     shortest(named) ??
+    (unchanged.every((name) => /\bv[1-9]\b/.test(name)) && reverted.length < builds.length ? reverted[0] : undefined) ??
     (pool.length === 1 ? pool[0] : undefined) ??
-    (unchanged.length === 0 && reverted.length < builds.length ? reverted[0] : undefined) ??
+    (unchanged.length === 0 ? builds.find((name) => name === "now") : undefined) ??
     (isUsersOrder ? pool[0] : undefined) ??
     pool.find((name) => /^defaults?$|=.* \(default\)$/i.test(name)) ??
     (versionOf(versions[0] ?? "") === versionOf(versions[1] ?? "") ? undefined : versions[0]) ??

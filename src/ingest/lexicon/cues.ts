@@ -2,11 +2,11 @@ import { leaningOf } from "./build-words.js";
 
 const CHANGE = `(?:patch(?:es|set)?|change(?:s|set)?|fix(?:es)?|commits?|PR|optimi[sz]ations?|series|branch|version|code|implementation|approach|algorithm|logic)`;
 /** V8 unrolls a repeat of up to 3, and then takes five times as long to compile the cues. */
-const OURS = String.raw`(?:(?:the|this|my|these|those|that|our|your|both|all|attached|above|latest|proposed|v?\d[\w.]*) ){0,4}`;
+const OURS = String.raw`(?:(?:the|this|my|these|those|that|our|your|both|all|attached|above|latest|proposed|\w+'s|v?\d[\w.]*) ){0,4}`;
 
 /** The phrases by which a sentence names a build. Longer ones come first. */
 const CUES = new RegExp(
-  String.raw`(?<![\w-])(?:(?:before|without|(?:have |had )?not) (?:I |we )?(?:yet )?appl(?:ied|ying) (?:\w+ ){1,2}patch|(?:master|HEAD) (?:with|plus|\+) ${OURS}${CHANGE}|(?:with(?:out)?|w/o?|before|after|prior to) ${OURS}(?:\w+ )?${CHANGE}(?: reverted)?|with the attached(?=[:,]|$| (?:I|it|we|this|that|the|applied)\b)|with (?:it|them) (?:disabled|reverted|(?:turned )?off)|with(?:out)? (?:it|this|them)(?! \w+ (?:of|in)\b)|(?<=^ ?)without(?=[.)]|$)|(?:un)?patched|(?<=(?:the|these|my) )patch(?:es)?(?=.{0,40} applied)|(?<=(?:and|using|applying|applied|running|^ ?for) (?:the|these|my|your) )patch(?:es)?|(?:pre|post)-patch|master|main(?='s| branch)|(?<=on |vs\.? )main|HEAD|vanilla|baseline|this ${CHANGE}|(?:old|new|original|current|previous|existing)(?: ${CHANGE}| query|(?=[,.;)]|$))|(?:before|after)(?:wards?)?(?=[,.;:)]|$| (?:and|vs|to|it|the \w+ (?:took|takes|was))\b)|after (?:implement|apply|switch|add|mov|fix|chang|optimi[sz]|rewrit|refactor|replac|upgrad|tun)ing|initially|previously|originally|currently(?! (?:look|research|work|try|investigat|evaluat|writ)ing)|used to|now|v\d+(?:\.\d+)*(?: patch)?|000\d|(?<=\b(?:on|with|under) )(?:[789]\.[0-6](?:\.\d+)?|1\d(?:\.\d+)?)(?=[:,]|$| (?:the|it) )|(?:PG|PostgreSQL|Postgres) ?\d+(?:\.\d+)?)(?![\w-])`,
+  String.raw`(?<![\w-])(?:(?:before|without|(?:have |had )?not) (?:I |we )?(?:yet )?appl(?:ied|ying) (?:\w+ ){1,2}patch|(?:master|HEAD) (?:with|plus|\+) ${OURS}${CHANGE}|(?:with(?:out)?|w/o?|before|after|prior to) ${OURS}(?:\w+ )?${CHANGE}(?: reverted)?|with the attached(?=[:,]|$| (?:I|it|we|this|that|the|applied)\b)|with (?:it|them) (?:disabled|reverted|(?:turned )?off)|with(?:out)? (?:it|this|them)(?! \w+ (?:of|in)\b)|(?<=^ ?)without(?=[.)]|$)|(?:un)?patched|(?<=(?:the|these|my) )patch(?:es)?(?=.{0,40} applied)|(?<=(?:and|using|applying|applied|running|^ ?for) (?:the|these|my|your) )patch(?:es)?|(?<=(?:the|my|your|'s) )patch(?= (?:gives|gets|takes|yields|shows):?$)|(?:pre|post)-patch|master|main(?='s| branch)|(?<=on |vs\.? )main|HEAD|vanilla|baseline|this ${CHANGE}|(?:old|new|original|current|previous|existing)(?: ${CHANGE}| query|(?=[,.;)]|$))|(?:before|after)(?:wards?)?(?=[,.;:)]|$| (?:and|vs|to|it|the \w+ (?:took|takes|was))\b)|after (?:implement|apply|switch|add|mov|fix|chang|optimi[sz]|rewrit|refactor|replac|upgrad|tun)ing|initially|previously|originally|currently(?! (?:look|research|work|try|investigat|evaluat|writ)ing)|used to|now|v\d+(?:\.\d+)*(?: patch)?|000\d|(?<=\b(?:on|with|under) )(?:[789]\.[0-6](?:\.\d+)?|1\d(?:\.\d+)?)(?=[:,]|$| (?:the|it) |(?<=on \S+) (?:I|we|this|and then)\b)|REL_?\d[\d_]*_STABLE|(?:PG|PostgreSQL|Postgres) ?\d+(?:\.\d+)?)(?![\w-])`,
   "gi",
 );
 
@@ -40,7 +40,7 @@ export function speaksOfMeasuring(sentence: string): boolean {
 }
 
 /** The builds that a stretch of prose names, in order. */
-function buildsNamedIn(text: string): string[] {
+export function buildsNamedIn(text: string): string[] {
   return Array.from(
     text.replace(NO_CUE, "").matchAll(CUES),
     ([cue]) => MEANINGS.find(([pattern]) => pattern.test(cue))?.[1] ?? cue.replace(/^(?=[1-9][\d.]+$)/, "PostgreSQL "),
@@ -59,14 +59,15 @@ export function buildNamedIn(text: string): string | undefined {
 const PATCH_AS_SUBJECT =
   /^(?:Applying )?(?:the|your|my|this) ((?:\w+ )?patch(?:es)?) (?:gives|yields|brings|fixes|reduces|improves|gets)\b[^.]{0,40}:$/i;
 
+const REVERTS =
+  /^(?:(?:then|next|if|when),? )?(?:I|we) (?:then )?revert(?:ed)? (?:it|the patch)(?: and \w+(?: it)?(?: again)?)?:$/i;
+
 /** The build of the results that a sentence leads into. */
 export function buildLedInto(sentence: string, followsResults: boolean): string | undefined {
-  if (
-    /^(?:(?:then|next),? )?(?:I|we) (?:then )?reverted (?:it|the patch)(?: and \w+(?: it)?(?: again)?)?:$/i.test(
-      sentence,
-    )
-  )
-    return "without the patch";
+  if (REVERTS.test(sentence)) return "without the patch";
+  if (/\b(?:went|goes|drop(?:s|ped)) from:?$/.test(sentence)) return "before";
+  // Beside a patch, what we get now is the baseline, and beside what came before, the change.
+  if (/\bnow\b/i.test(sentence) && buildsNamedIn(sentence).join() === "after") return "now";
   return (
     buildNamedIn(sentence.replace(/ (?:than|as it was|compared (?:to|with)) .*/, "")) ??
     /^(With(?:out)? (?:no |an? |the )?\w+)\b[^.]*:$/.exec(sentence)?.[1] ??

@@ -85,7 +85,7 @@ const OTHER_RATE = word(
 /** Under "mean ± sd" the figure is the mean, and each cell shows its own spread. */
 const SPREAD_BESIDE = /(?<=\b(?:mean|avg|average|median)) ?(?:±|\+\/?-) ?(?:std\.? dev\w*|[a-zσ]+)/gi;
 const LEAD_IN =
-  /^(?:(?:and|then|now|finally|(?:pgbench|benchmark|test)?\s?(?:results?|numbers|output)(?: (?:for|of|from|on))?|(?:benchmarks? )?on(?! o(?:n|ff)$)|for|using|testing|measuring|running|benchmarking|starting|finished)[:,]? (?:the )?)+(?=\S)/i;
+  /^(?:(?:and|but|whereas|then|now|finally|(?:pgbench|benchmark|test)?\s?(?:results?|numbers|output)(?: (?:for|of|from|on))?|(?:benchmarks? )?on(?! o(?:n|ff)$)|for|using|testing|measuring|running|benchmarking|starting|finished)[:,]? (?:the )?)+(?=\S)/i;
 
 /** Without the punctuation and the small words that taking terms out leaves behind. */
 export function tidy(text: string): string {

@@ -76,7 +76,7 @@ export function readsAsSentence(text: string): boolean {
 
 /** Whether a line is a whole sentence, which no table's head is, whatever commas it has. */
 export function isSentence(text: string): boolean {
-  return /^[A-Z][a-z]* [^\t|]{1,400}[a-zA-Z]\.$/.test(text) && readsAsSentence(text);
+  return /^[A-Z][a-zA-Z]* [^\t|]{1,400}[a-zA-Z]\.$/.test(text) && readsAsSentence(text);
 }
 
 /** Whether a text names a workload and nothing else, as "read-only" and "simple update" do. */

@@ -1,0 +1,93 @@
+// A sentence may run on through pasted outputs: "I get", an output, "on master, and", an output, "with the patch."
+import { buildNamedIn, buildsNamedIn } from "../lexicon/cues.js";
+import { headingBlock, type PlacedBlock } from "./block.js";
+
+/** Outputs that follow each other, with their commands, and the words around them. */
+interface Stretch {
+  start: number;
+  above: PlacedBlock | undefined;
+  below: PlacedBlock | undefined;
+}
+
+const CONNECTOR = String.raw`(?:and|but|vs\.?|versus|compared (?:to|with)|as opposed to|instead of|(?:down|up) from|against)`;
+const ONLY_CONNECTS = new RegExp(`^${CONNECTOR}:?$`, "i");
+const CLAUSE = new RegExp(
+  String.raw`^(?:((?:with|without|on|for|before|after|now)\b[^,.:]{0,30}?)|That(?:'s| is| was) ([^,.:]{1,30})|\(([^()]{1,30})\)$)(?:(,? ${CONNECTOR}(?: takes| gives)?|,)|\.(?: .*)?|(?<=\)))$`,
+);
+
+const wordsOf = (block: PlacedBlock | undefined, line = 0): string =>
+  block?.kind === "heading" || block?.kind === "paragraph"
+    ? (block.lines.at(line)?.text.slice(0, 400).trim() ?? "")
+    : "";
+
+/** The build that words name as they go on below some results. `goesOn` if they lead into more. */
+function clauseIn(block: PlacedBlock | undefined): { build: string; goesOn: boolean } | undefined {
+  const [whole, ...parts] = CLAUSE.exec(wordsOf(block)) ?? [];
+  const goesOn = parts.pop() !== undefined;
+  const build = whole && buildNamedIn(parts.join(""));
+  return build ? { build, goesOn } : undefined;
+}
+
+function stretchesIn(blocks: readonly PlacedBlock[]): Stretch[] {
+  const stretches: Stretch[] = [];
+  let start = 0;
+  for (const [at, block] of blocks.entries()) {
+    const open = stretches.at(-1);
+    if (block.kind === "output" && (!open || open.below))
+      stretches.push({ start, above: blocks[start - 1], below: undefined });
+    else if (!/output|code|shell|statement/.test(block.kind)) {
+      if (open) open.below ??= block;
+      start = at + 1;
+    }
+  }
+  return stretches;
+}
+
+/** The builds of the stretches that a clause below names, from the one at which a sentence ends back to its first. */
+function namedBelow(stretches: readonly Stretch[], last: number): [Stretch, string][] {
+  const named: [Stretch, string][] = [];
+  for (let at = last; at >= 0; at--) {
+    const [stretch, former] = [stretches[at] as Stretch, stretches[at - 1]];
+    named.push([stretch, clauseIn(stretch.below)?.build ?? ""]);
+    if (former?.below === stretch.above && clauseIn(stretch.above)?.goesOn) continue;
+    const isFree = (former && clauseIn(former.below)) || buildsNamedIn(wordsOf(stretch.above, -1)).length === 0;
+    return isFree ? named : [];
+  }
+  return named;
+}
+
+/** "On 14 and then on 16:", an output, "and", an output. */
+function namedInTurn(first: Stretch, second: Stretch | undefined): [Stretch, string][] {
+  const areJoined = second && first.below === second.above && ONLY_CONNECTS.test(wordsOf(first.below));
+  const [one, other, third] = areJoined ? buildsNamedIn(wordsOf(first.above, -1)) : [];
+  return second && one && other && !third && one !== other
+    ? [
+        [first, one],
+        [second, other],
+      ]
+    : [];
+}
+
+/** Puts a heading above the outputs whose build only such a sentence names. */
+export function withClausesAbove(blocks: readonly PlacedBlock[]): readonly PlacedBlock[] {
+  const stretches = stretchesIn(blocks);
+  // Words in brackets may as well head what follows, unless they follow the last output too.
+  const mayBeBracketed =
+    clauseIn(stretches.at(-1)?.below) !== undefined && !buildNamedIn(wordsOf(stretches[0]?.above, -1));
+  const named = stretches.flatMap((stretch, at) => {
+    const endsSentence =
+      clauseIn(stretch.below)?.goesOn === false && (mayBeBracketed || !wordsOf(stretch.below).startsWith("("));
+    return endsSentence ? namedBelow(stretches, at) : namedInTurn(stretch, stretches[at + 1]);
+  });
+  const isJoined = ([{ above }]: [Stretch, string]): boolean => ONLY_CONNECTS.test(wordsOf(above));
+  if (named.length < 2 && !named.some(isJoined)) return blocks;
+  const builds = new Map(named.map(([{ start }, build]) => [start, build]));
+  const spoken = new Set(
+    named.flatMap((each) => [clauseIn(each[0].below) && each[0].below, isJoined(each) && each[0].above]),
+  );
+  return blocks.flatMap((block, at): PlacedBlock[] => {
+    const [text, line = 0] = [builds.get(at), block.lines[0]?.number];
+    if (text) return [headingBlock({ text, style: "clause", line, isMarked: false }), block];
+    return [spoken.has(block) ? { kind: "paragraph", lines: block.lines } : block];
+  });
+}
