@@ -24,7 +24,7 @@ export interface Quantity {
   /** What stands beside it as "± 3" or "(3)", in its own unit. */
   spread?: number | undefined;
   /** The bare letter that it ends in, which was read as a million. Of a time "m" is the unit, and of a size "M" may be. */
-  suffix?: "m" | "M";
+  suffix?: "m" | "M" | undefined;
 }
 
 /** Five digits with a decimal part are a measurement, and no setting or count. */

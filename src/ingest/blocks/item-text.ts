@@ -36,6 +36,9 @@ function withBuildsSpelled(text: string): string {
     : text;
 }
 
+const withArrow = (text: string): string =>
+  text.replace(/(?<=: |\s\s)was ([^,]{1,20}\d[^,]{0,10}), now (?=~?\d)/, "$1 -> ");
+
 const PAIR = new RegExp(String.raw`([a-z][a-z\d]*)=(\d[\d.]*k?)(?: ?(${UNIT}))?(?:[,;]? +|$)`, "giy");
 
 /** After a build, "cold=1200ms warm=310ms" and "run1=1200 run2=1210 tps" are results, unless a key is a setting's or a measure's. */
@@ -120,6 +123,7 @@ const SPELLINGS = [
   withStatusSpelled,
   withErrorsSpelled,
   withBuildsSpelled,
+  withArrow,
   withPairsSpelled,
 ];
 

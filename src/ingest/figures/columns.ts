@@ -53,6 +53,7 @@ function evidentRole(column: Column, names: readonly string[], lexer: Lexer): Co
     (namesSpeed(terms) && share(column, (cell) => /^\W?\d/.test(cell)) >= 0.5);
   if (isStatusColumn(name, cells)) return "status";
   if (isNumeric && (partsOf(name) || name === FAILED_SHARE)) return "value";
+  if (index > 1 && isWord("goal", name.toLowerCase()) && differAsBuilds(names)) return "ignored";
   if (cells.length === 0) return namesBuild(name) || namesSpeed(terms) ? "value" : "ignored";
   if (
     share(column, (cell) => DATE.test(cell)) === 1 ||

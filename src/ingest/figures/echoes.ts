@@ -65,7 +65,13 @@ export function withoutEchoes(text: string, values: readonly Quantity[], legends
     text.slice(0, first?.start).slice(-200),
     ...legends.filter((each) => each.length < 30 && !NOW.test(each)),
   ];
-  if (first && FORMERLY.test(gap) && /was|from|prev/i.test(gap) && owners.some(leaningOf)) return [first];
+  if (
+    first &&
+    FORMERLY.test(gap) &&
+    /was|from|prev/i.test(gap) &&
+    (leaningOf(owners[0] ?? "") || owners.some(namesBuild))
+  )
+    return [first];
   // What stands in brackets after "A -> B" or "master A, patched B" remarks on the pair.
   const isPair =
     ARROW.test(gap) ||

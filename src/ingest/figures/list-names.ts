@@ -59,6 +59,17 @@ function sidesByBrackets(legends: readonly string[]): string[] | undefined {
   return [outer ?? (leaningOf(inner) === "change" ? "before" : "after"), inner];
 }
 
+/** In "sort: 210 ms vs 340 ms on main" only the second figure has its build beside it. */
+export function sidesByRival([gap = "", more]: readonly string[], lead: string, tail: string): string[] | undefined {
+  const rival =
+    VERSUS.test(gap) &&
+    more === undefined &&
+    !namesBuild(lead) &&
+    /^ (?:on|with|without|before)\b/.test(tail) &&
+    buildNamedIn(tail);
+  return rival ? [leaningOf(rival) === "change" ? "before" : "after", rival] : undefined;
+}
+
 /** The names of figures that stand side by side: from a legend above, or from the arrow between them. */
 export function sidesOf(
   [first, second]: readonly Quantity[],

@@ -2,7 +2,7 @@ import { distinct } from "../../base/collections.js";
 import { quoted } from "../../base/phrases.js";
 import { FAILED, SUBJECT } from "../lexicon/failures.js";
 import type { Quantity } from "../quantities.js";
-import { ARROW, bracketedCases, LIST_GAP, sidesOf, stepsOf, trailingCases } from "./list-names.js";
+import { ARROW, bracketedCases, LIST_GAP, sidesByRival, sidesOf, stepsOf, trailingCases } from "./list-names.js";
 import {
   hasBuildsBehind,
   labelIn,
@@ -63,8 +63,8 @@ const steps: Form = (phrase) => {
 
 /** "sort: 340 -> 120 ms". */
 const sides: Form = (phrase) => {
-  const { values, lead, gaps, legends } = phrase;
-  const names = sidesOf(values, gaps.map(withoutBracket), lead, legends);
+  const { values, lead, gaps, tail, legends } = phrase;
+  const names = sidesByRival(gaps, lead, tail) ?? sidesOf(values, gaps.map(withoutBracket), lead, legends);
   if (!names) return undefined;
   const row = labelIn(
     withoutChanges(lead)
@@ -93,32 +93,5 @@ const sidesByMeasure: Form = (phrase) => {
   }));
 };
 
-/** In "14 ns / 32 B -> 2 ns / 0 B" each side leads with its result. */
-const leadingResults: Form = (phrase) => {
-  const {
-    text,
-    lead,
-    gaps,
-    values: [first, ...others],
-  } = phrase;
-  if (!first || !gaps[0]?.startsWith(" /") || text.split("->").length !== 2) return undefined;
-  const later = others.find(({ start }) =>
-    ARROW.test(
-      text
-        .slice(0, start)
-        .slice(-4)
-        .replace(/^[^-]*/, ""),
-    ),
-  );
-  if (!later?.unit || later.unit.measure !== first.unit?.measure) return undefined;
-  return [first, later].map((quantity, at) => ({
-    quantity,
-    labels: [
-      ...labelled(phrase, "row", labelIn(lead)),
-      ...labelled(phrase, "side", at === 0 ? "before" : "after", "column"),
-    ],
-  }));
-};
-
 /** The forms in which a phrase's figures do not simply have their labels beside them. The first that fits has it. */
-export const FORMS: readonly Form[] = [failedRun, cases, steps, sides, sidesByMeasure, leadingResults];
+export const FORMS: readonly Form[] = [failedRun, cases, steps, sides, sidesByMeasure];

@@ -2,7 +2,8 @@ import { quoted } from "../../base/phrases.js";
 import { differAsBuilds, isPlainlyBuild, leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { saysFailure } from "../lexicon/failures.js";
 import { identifies, termsOf, tidy } from "../lexicon/terms.js";
-import { areAlikeInSize, type Quantity, shifted } from "../quantities.js";
+import { areAlikeInSize, type Quantity } from "../quantities.js";
+import { cutAtArrows } from "./arrows.js";
 import { detailAt } from "./details.js";
 import { keyedLabels } from "./figure.js";
 import { LIST_GAP } from "./list-names.js";
@@ -114,23 +115,19 @@ export function phraseFigures(
   line: number,
   legends: readonly string[],
 ): PhraseFigure[] {
-  // "a: 1 -> 2 ms, b: 3 -> 4 ms" is two phrases.
-  const cut =
-    /^(?:[^>]{0,200}\d[^>]{0,20}->(?:[^,;()>]|\([^()]*\)|,\d){1,80})[,;] +(?=(?:[a-z]|\d[\w ]{0,20}:)[^>]{0,100}\d[^>]{0,20}->)/i.exec(
-      text,
-    )?.[0].length;
-  if (cut && !/\(\w+=[^()]*$/.test(text.slice(0, cut))) {
-    const later = shifted(
-      quantities.filter(({ start }) => start >= cut),
-      -cut,
-    );
-    return [
-      ...phraseFigures(text.slice(0, cut).replace(/[,;] +$/, ""), quantities.slice(0, -later.length), line, legends),
-      ...phraseFigures(text.slice(cut, 2000), later, line, legends),
-    ];
-  }
   const phrase = phraseOf(text, quantities, line, legends);
   if (!phrase) return [];
+  const pieces = cutAtArrows({ text, quantities }, phrase.values);
+  if (pieces)
+    return pieces.flatMap((piece) =>
+      phraseFigures(piece.text, piece.quantities, line, legends).map((figure) => ({
+        ...figure,
+        labels: [
+          ...figure.labels.map((label) => (piece.side && label.axis === "label" ? { ...label, axis: "row" } : label)),
+          ...labelled(phrase, "side", piece.side, "column"),
+        ],
+      })),
+    );
   let figures: PhraseFigure[] | undefined;
   for (const form of FORMS) figures ??= form(phrase);
   return (figures ?? figuresWithWords(phrase)).map((figure) => withCondition(withRemark(figure, phrase), phrase));

@@ -121,7 +121,7 @@ export function withSentenceUnit(all: readonly Quantity[], at: number, sentence:
   if (unit.kind === "size" && /k/i.test(sentence[end - 1] ?? ""))
     return { ...quantity, value: value / 1e3, step: step / 1e3, unit: unitNamed("kB") };
   if (unit.kind === "time" && sentence[end - 1] === "m")
-    return { ...quantity, value: value / 1e6, step: step / 1e6, unit: unitNamed("min") };
+    return { ...quantity, value: value / 1e6, step: step / 1e6, unit: unitNamed("min"), suffix: undefined };
   const factor = next && areJoined(sentence, quantity, next) ? sharedMultiple(quantity, next) : 1;
   return { ...quantity, value: scaled(value, factor), step: step * factor, unit };
 }

@@ -22,7 +22,8 @@ const formOf = ({ cells }: Row): string | undefined =>
   cells
     .slice(1)
     .find(isFigureCell)
-    ?.replace(/\d[\d,]*/g, "0");
+    ?.replace(/^[\d.,]+ ?m?s$/, "time")
+    .replace(/\d[\d,]*/g, "0");
 
 /**
  * The first labels that name tests, whatever else their words may mean. Under "query", a "count" or "diff" is one if it
@@ -33,14 +34,14 @@ export function testNamesIn(body: readonly Row[], corner: string): Set<string> {
   // Beside "date" and "text", "time" is a type.
   if (has(body, /^(?:date|timestamp(?:tz)?|timetz)$/i) && has(body, /^(?:int\d?|text|numeric|interval|uuid)$/i))
     return new Set(["time"]);
-  const ambiguous = has(body, /^count$/i) ? /^(?:count|sum|avg|min|max|diff)$/i : /^diff$/i;
+  const ambiguous = has(body, /^count$/i) ? /^(?:count|sum|avg|min|max|diff|range)$/i : /^(?:diff|range)$/i;
   const isAmbiguous = (row: Row): boolean => ambiguous.test(nameOf(row));
   const namesMeasure = (row: Row): boolean => {
     const { measure, unit, counted, repeat } = termsOf(nameOf(row));
     return namesBuild(nameOf(row)) || (!isAmbiguous(row) && (measure ?? unit ?? counted ?? repeat) !== undefined);
   };
   const areTests =
-    (namesTests(corner) || /^(?:operation|command|function|type)$/i.test(corner)) &&
+    (namesTests(corner) || /^(?:operation|command|function|type|step|phase)$/i.test(corner)) &&
     new Set(body.map(nameOf)).size === body.length &&
     !body.some(namesMeasure);
   const last =

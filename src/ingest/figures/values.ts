@@ -3,7 +3,7 @@ import { VARIES } from "../lexicon/cues.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
 import { isSpeedUnit } from "../lexicon/units.js";
 import { hasWord, isBareVersion, isRepeatKey, isWord, loadKeyOf } from "../lexicon/words.js";
-import { areAlikeInSize, hasSpeedUnit, type Quantity } from "../quantities.js";
+import { areAlikeInSize, hasSpeedUnit, isRound, type Quantity } from "../quantities.js";
 import { ARROW, FORMERLY, LIST_GAP } from "./list-names.js";
 import { listedRuns, takesNumber } from "./listed-runs.js";
 import { qualifiersIn } from "./qualifiers.js";
@@ -98,6 +98,7 @@ export function valuesIn(
     const headsLabel =
       /^\)?\s*:|^\)?,? ?[^:\d]{0,40}\d{0,7}[^:\d]{0,20}:\s*[~≈]?\d/.test(after) &&
       !previous &&
+      !after.startsWith(" -> ") &&
       !/[:=]\s*[~≈]?$/.test(before) &&
       !(hasSpeedUnit(quantity) && after.startsWith(",") && namesSpeed(termsOf(before))) &&
       // In "710 ms (ratio: 0.78)" the colon is the remark's.
@@ -164,9 +165,14 @@ export function valuesIn(
     }
     // In "8 -> 6100 tps" and "16.4 5300 tps" the first number says whose the second is.
     const gap = next && text.slice(end, next.start);
+    const endsLabel =
+      gap === " " ||
+      (/^\s{2,}$/.test(gap ?? "") && /[a-z] $/i.test(before) && isRound(quantity.value) && !namesBuild(before));
     const isUnlike =
       next &&
-      (next.value > quantity.value * 10 || gap === " " || (isBareVersion(quantity.text) && !gap?.includes(",")));
+      (next.value > quantity.value * 10 ||
+        endsLabel ||
+        (isBareVersion(quantity.text) && !gap?.includes(",") && !areAlikeInSize(quantity, next)));
     if (
       next?.unit &&
       !next.isRelative &&

@@ -1,5 +1,5 @@
 import { groupsOf, maxBy, naturalOrder, sharedEnds } from "../../base/collections.js";
-import { isOffWord, isPlainlyBuild, leaningOf, versionIn, wordsOf } from "./build-words.js";
+import { isCommit, isOffWord, isPlainlyBuild, leaningOf, versionIn, wordsOf } from "./build-words.js";
 
 const RELEASE =
   /^(?:pg|postgres(?:ql)?|rel)[ _-]?(?:9|[12]\d)(?:[._]\d+)*(?:_STABLE)?$|^(?:v?\d+\.\d+|9|[12]\d)\.\d+$/i;
@@ -91,7 +91,7 @@ function baselineAmong(
   const versions = pool.every(versionOf) ? (isAmongPatches ? releases : pool).toSorted(byVersion) : [];
   const reverted = builds.filter((name) => /(?:^|\b(?:patch|commit|change) )reverted$/i.test(name));
   // Beside releases alone, master is the newest of them.
-  const stable = builds.filter((name) => RELEASE.test(name));
+  const stable = builds.filter((name) => RELEASE.test(name.replace(/ \((?:released|stable|latest)\)$/, "")));
   const isMasterNewest =
     !isUsersOrder &&
     stable.length === builds.length - 1 &&
@@ -109,6 +109,8 @@ function baselineAmong(
           ),
         )
       : undefined) ??
+    // So it is beside one commit, which it came after.
+    (builds.length === 2 && builds[1] === "HEAD" && isCommit(builds[0]) ? builds[0] : undefined) ??
     (isMasterNewest ? stable.toSorted(byVersion)[0] : undefined) ??
     (areOnlyNegated ? builds.find((name) => /^defaults?$/i.test(name)) : undefined) ??
     shortest(switchedOff(named)) ??

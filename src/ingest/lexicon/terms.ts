@@ -67,7 +67,7 @@ const HOW_MANY =
   "one|two|three|four|five|six|ten|fifteen|twenty|thirty|sixty|few|several|couple of|(?:tens|hundreds) of";
 /** A unit after a number belongs to that number: "100 ms delay" is a name, and "five-minute runs" says how long they were. */
 const UNIT_ALONE = new RegExp(
-  String.raw`(?<![a-zà-ÿ\d']|per[_ ]|(?<!(?:^[a-z]{1,20}|[pgqv#])\d{0,4}|\b00\d)\d |\d\.|(?:\d-|\b(?:${HOW_MANY})[ -])(?=min|sec|hour|[mn][a-z]+seconds?))(?:in )?(${UNIT})(?!\d)`,
+  String.raw`(?<![a-zà-ÿ\d']|per[_ ]|(?<!(?:^[a-z]{1,20}|[pgqv#])\d{0,4}|\bv[\d.]{1,8}|\b00\d)\d |\d\.|(?:\d-|\b(?:${HOW_MANY})[ -])(?=min|sec|hour|[mn][a-z]+seconds?))(?:in )?(${UNIT})(?!\d)`,
   "gi",
 );
 /** The end of "rows_per_sec", "rowsPerSecond" or "ops_sec", which would pass for a time. */
@@ -188,8 +188,8 @@ const isFiller = (name: string): boolean => {
 
 const nameIn = (text: string): string => (isFiller(tidy(text)) ? "" : tidy(text));
 
-/** The worst case is a workload that was made for it, and no statistic. */
-export const NAMED_CASE = /\b(?:best|average|worst)[ _-]case/i;
+/** The worst case is a workload that was made for it, and no statistic. Nor is k-means. */
+export const NAMED_CASE = /\b(?:best|average|worst)[ _-]case|\bk-means/i;
 
 function statisticIn(rest: Remainder, hasMeasure: boolean): Terms["statistic"] {
   // "max(a)" is an aggregate that was tested.

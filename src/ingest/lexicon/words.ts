@@ -35,7 +35,7 @@ const WORDS = {
   methodKey: "method approach strategy algorithm technique",
   /** Heads of columns that name what a build was given to do. */
   workloadKey: `machine host instance workload test benchmark scenario script query qnum qid size case operation op type dataset
-    data rows statement tables length width partitions workers standbys replicas subscribers indexes columns level depth parallel step phase function platform`,
+    data rows statement tables length width partitions workers standbys replicas subscribers indexes columns level depth parallel step phase function platform rtt`,
   remark:
     "note notes comment comments remark remarks description verdict rank file filename line log date timestamp started when ts pid",
   /** What a part of a run's time goes to. */

@@ -3,7 +3,8 @@ import { leaningOf } from "../lexicon/build-words.js";
 import { buildsOf, cellSignature, type Placement } from "./placement.js";
 
 /** The names that say no more of a build than which side it is on. */
-const PLAIN_NAME = /^(?:master|head|(?:un)?patched|(?:(?:with|without|w\/o?|no) )?(?:the |this |my )?patch)$/i;
+const PLAIN_NAME =
+  /^(?:master|main|head|before|after|(?:this )?pr|(?:un)?patched|(?:(?:with|without|w\/o?|no) )?(?:the |this |my )?patch)$/i;
 
 /**
  * In a post with two builds in each test, "patched" in one and "with patch" in the next are one build, as are master and

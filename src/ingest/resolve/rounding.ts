@@ -6,7 +6,7 @@ import type { Quantity } from "../quantities.js";
 import { quantitiesOf, type Strand, sampleOf, signatureOf } from "./series.js";
 
 export function scaledValue({ value, unit, suffix }: Quantity, fallback: Unit | undefined): number {
-  if (suffix === "m" && !unit && fallback?.kind === "time") return scaled(value, 60_000 / 1e6);
+  if (suffix === "m" && (unit ?? fallback)?.kind === "time") return scaled(value, 60_000 / 1e6);
   // Nobody counts millions of megabytes.
   if (suffix === "M" && !unit && fallback?.kind === "size" && fallback.scale >= 2 ** 20)
     return scaled(value, 2 ** 20 / 1e6);

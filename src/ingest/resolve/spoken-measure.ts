@@ -119,7 +119,7 @@ function statedIn(near: readonly Sentence[], { passage, command, labels }: Figur
 
 /** Where no sentence nearby gives a unit: the only one that the voice speaks of, or else a guess. */
 function fromAfar(
-  { passage: { nearby, voice }, command, labels }: Figure,
+  { passage: { nearby, voice }, command, labels, quantity }: Figure,
   measure: string | undefined,
   near: readonly Sentence[],
   far: readonly Sentence[],
@@ -151,7 +151,11 @@ function fromAfar(
       withUnit.every(({ unit }) => unit?.kind === "time") &&
       !/pgbench/i.test(voice.prose));
   // What pgbench reports is a rate, unless the figures' own labels say otherwise, or the words beside them name latency.
-  const isTime = measure !== undefined || namesLatency(near) || (speaksOfTime && command?.tool !== "pgbench");
+  const isTime =
+    measure !== undefined ||
+    (quantity?.suffix === "m" && all.length === 0) ||
+    namesLatency(near) ||
+    (speaksOfTime && command?.tool !== "pgbench");
   const time = withUnit.find(({ unit }) => unit?.kind === "time")?.unit ?? MS;
   return isTime ? { measure: near[0]?.measure, unit: time, isAssumed: true } : { unit: TPS, isAssumed: true };
 }

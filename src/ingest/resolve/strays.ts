@@ -4,6 +4,7 @@ import { isInFolder } from "../figures/figure.js";
 import type { Ledger } from "../ledger.js";
 import { differAsBuilds, isBuildWord, leaningOf, namesBuild, wordsOf } from "../lexicon/build-words.js";
 import { namesHardware } from "../lexicon/words.js";
+import { isRound } from "../quantities.js";
 import { innerNames, isFirm, quantitiesOf, type Strand } from "./series.js";
 import { sortedFiles } from "./side-files.js";
 import type { Leftovers } from "./unread.js";
@@ -87,6 +88,22 @@ function unlikelyIn(strands: readonly Strand[]): Strand[] {
   });
 }
 
+const SETTING = /^(?!.*\d).*(?:time-?out|delay|interval|lifetime|ttl|naptime)(?![a-z])/i;
+
+/** In "idle_timeout: 10min -> 5min" round times were set. */
+function settingsIn(strands: readonly Strand[]): Strand[] {
+  const nameOf = ({ facets }: Strand): string | undefined =>
+    facets.find(({ from, value }) => (from === "row" || from === "label") && SETTING.test(value))?.value;
+  const isSet = (strand: Strand): boolean =>
+    quantitiesOf(strand).every(({ value, step }) => step >= 1 && isRound(value));
+  return groupsOf(
+    strands.filter(({ measure, passage, isPinned }) => measure === "time_ms" && passage.kind !== "data" && !isPinned),
+    nameOf,
+  )
+    .filter((own) => nameOf(own[0]) && own.length === 2 && own.every(isSet))
+    .flat();
+}
+
 /** So few numbers beside a table that wants a head are not what the folder holds. */
 const FEW_FIGURES = 5;
 
@@ -102,7 +119,7 @@ export function withoutStrays(
   const refused = new Set(picked(leftovers, ({ refusal, voice }) => refusal && voice.origin.input));
   const unlikely = inputs.flatMap((all) => {
     const own = all.filter((strand) => !side.has(strand) && !bare.has(strand));
-    const left = new Set(unlikelyIn(own));
+    const left = new Set([...unlikelyIn(own), ...settingsIn(own)]);
     const likely = own.filter((strand) => !left.has(strand));
     const areBesideTable =
       refused.has(all[0].passage.voice.origin.input) &&

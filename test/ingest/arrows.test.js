@@ -1,0 +1,76 @@
+// Lines of commit messages that lead from before to after.
+
+import { expect, test } from "vitest";
+import { compare, readText } from "../../src/index.js";
+import { cellsIn } from "../support/runs.js";
+
+const runsOf = async (text) =>
+  (await readText(`${text}\n`)).runs.map(({ build, metrics: { latency_avg_ms, ...others } }) => [build, others]);
+
+test.each([
+  ["sort: 12.4 -> 9.1 ms", { time_ms: 12.4 }, { time_ms: 9.1 }],
+  ["Throughput: 24.1k -> 33.8k qps", { qps: 24100 }, { qps: 33800 }],
+  ["LIMIT 1000     925 ms -> 41 ms", { time_ms: 925 }, { time_ms: 41 }],
+  ["dump: 1h 14m -> 31m", { time_ms: 4440e3 }, { time_ms: 1860e3 }],
+  ["backfill: 52m -> 14m", { time_ms: 3120e3 }, { time_ms: 840e3 }],
+  ["restore   48:10 -> 13:55", { time_ms: 2890e3 }, { time_ms: 835e3 }],
+  ["100 rows   was 3.1 ms, now 1.4 ms", { time_ms: 3.1 }, { time_ms: 1.4 }],
+  [
+    "list: 48ms (p99 110ms) -> 9ms (p99 21ms)",
+    { time_ms: 48, latency_p99_ms: 110 },
+    { time_ms: 9, latency_p99_ms: 21 },
+  ],
+  ["fetch   38 ms / 21 kB -> 24 ms / 6 kB", { time_ms: 38, bytes: 21504 }, { time_ms: 24, bytes: 6144 }],
+  [
+    "acquire p50/p99: 14ms / 88ms -> 9ms / 121ms",
+    { latency_p50_ms: 14, latency_p99_ms: 88 },
+    { latency_p50_ms: 9, latency_p99_ms: 121 },
+  ],
+])("%s", async (line, before, after) => {
+  expect(await runsOf(line)).toEqual([
+    ["before", before],
+    ["after", after],
+  ]);
+});
+
+test.each([
+  "- select: 48,100 -> 56,300 tps, p99 1.33 -> 1.14 ms\n- insert: 9,200 -> 8,700 tps, p99 6.96 -> 7.36 ms",
+  "select:  p50 1.1ms -> 1.0ms   p99 1.33ms -> 1.14ms\ninsert:  p50 5.2ms -> 5.9ms   p99 6.96ms -> 7.36ms",
+])("a second measure is of its line's workload: %j", async (text) => {
+  expect(await cellsIn(text, {}, "latency_p99_ms")).toEqual([
+    { before: [1.33], after: [1.14] },
+    { before: [6.96], after: [7.36] },
+  ]);
+});
+
+test.each([
+  ["- idle_timeout: 10min -> 5min\n", 1],
+  ["| Setting | Old | New |\n|-|-|-|\n| flush_interval | 50ms | 200ms |\n\n", 1],
+  ["- wait for timeout: 12.4 ms -> 10.1 ms\n", 2],
+])("%j beside a result leaves %i workloads", async (above, workloads) => {
+  expect(await cellsIn(`${above}- ingest: 212s -> 66s\n`, {}, "time_ms")).toHaveLength(workloads);
+});
+
+test("arrows beside a table are of its two builds", async () => {
+  const text =
+    "| workload | main | this PR |\n|-|-|-|\n| insert | 12,400 tps | 15,900 tps |\n\n- commit: 4.1 ms -> 6.8 ms\n";
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([{ main: [4.1], "this PR": [6.8] }]);
+});
+
+test.each([
+  "- filter: 210 ms vs 340 ms on main",
+  "Results on my laptop:\n\n- decode: 210 ms (was 340 ms)",
+  "      4f2a91c   HEAD\nsort  340 ms    210 ms",
+  "| query | 1.4.2 (released) | main |\n|-|-|-|\n| knn | 340 ms | 210 ms |",
+  "| driver | time |\n|-|-|\n| zpg (this library) | 210 ms |\n| libpq | 340 ms |",
+  "| metric | baseline | optimized | target |\n|-|-|-|-|\n| time | 340 ms | 210 ms | < 250 ms |",
+  "| mode | v1.2 ms | v1.3 ms |\n|-|-|-|\n| session | 340 | 210 |",
+])("%j has one comparison, from 340 to 210", async (text) => {
+  const primaries = compare(await readText(`${text}\n`)).comparisons.filter(({ primary }) => primary);
+  expect(primaries.map(({ baseline, candidate }) => [baseline.median, candidate.median])).toEqual([[340, 210]]);
+});
+
+test.each(["Range", "diff", "k-means"])("%s above another step is a workload", async (name) => {
+  const text = `| step | before | after |\n|-|-|-|\n| load | 0.4 ms | 0.3 ms |\n| ${name} | 12 ms | 17 ms |\n| write | 4.2 s | 4.1 s |\n`;
+  expect(await cellsIn(text, {}, "time_ms")).toContainEqual({ before: [12], after: [17] });
+});
