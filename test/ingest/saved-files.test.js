@@ -174,3 +174,16 @@ test("rows with spaced bars and no head are refused, and read with --columns", a
   await expect(readText(text)).rejects.toThrow("its 4 columns");
   expect(await cellsIn(text, { columns: "build,clients,run,tps" })).toEqual([SAMPLES]);
 });
+
+test.each(['"Machine","r6i",""\n"","",""\n', "Results of March,,\n\nMachine, r6i, \nDuration, 300, \n, , \n"])(
+  "a sheet may open with %j",
+  async (opening) => {
+    const dataset = await readText(`${opening}run,master tps,patched tps\n${rowsOfRuns((...cells) => cells.join())}`);
+    expect([dataset.reading, cellsOf(dataset)]).toEqual(["sure", [SAMPLES]]);
+  },
+);
+
+test("an unlabelled row of means is none of the runs, wherever their numbers stand", async () => {
+  const text = `master tps,patched tps,run\n${rowsOfRuns((run, ...rates) => [...rates, run].join())}1002.5,1102.5,\n`;
+  expect(await cellsIn(text)).toEqual([SAMPLES]);
+});

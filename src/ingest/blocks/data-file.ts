@@ -1,4 +1,4 @@
-import { distinct, groupsOf, maxBy, picked } from "../../base/collections.js";
+import { distinct, groupsOf, maxBy } from "../../base/collections.js";
 import { namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { isSentence, isWorkloadName } from "../lexicon/words.js";
@@ -75,7 +75,7 @@ function wholeTable(lines: readonly Line[], isTable: boolean): Grid | undefined 
   const filled = lines.filter(
     ({ text }) =>
       !isBlank(text) &&
-      !/^#(?![,;]|\d{1,2}[,;\t]|\t.*\t)|^```\w*$|^\(\d+ rows?\)$/.test(text) &&
+      !/^#(?! ?[,;]|\d{1,2}[,;\t]|\t.*\t)|^```\w*$|^\(\d+ rows?\)$/.test(text) &&
       !LOGGED_STEP.test(text),
   );
   const isMarkdown = lines.some(({ text, number }) => /^#{2,} /.test(text) && number > (filled[0]?.number ?? 0));
@@ -174,23 +174,25 @@ function wholeTable(lines: readonly Line[], isTable: boolean): Grid | undefined 
 
 const MOST_SETTINGS = 20;
 
-/** A sheet may open with a row for each setting, above an empty one. Gives those as "scale=100", or none. */
+/** The filled cells of a sheet's row, whatever parts them. */
+function filledCells({ text }: Line): string[] {
+  const delimiter = ["\t", ";", ","].find((each) => text.includes(each)) ?? ",";
+  return (splitAt(text, delimiter) ?? [text]).filter(Boolean);
+}
+
+/** A sheet may open with a row for each setting, above an empty one and a wider head. Gives those rows as "scale='100'". */
 function settingsAbove(lines: readonly Line[]): Line[] {
-  const opening = lines.slice(0, MOST_SETTINGS);
-  const own = opening.slice(
-    0,
-    Math.max(
-      0,
-      opening.findIndex(({ text }) => isBlank(text)),
-    ),
-  );
-  const settings = picked(own, (line) => {
-    const [, key, value] = /^([a-z][\w ]{0,30}):?[,;\t]([^,;\t]{1,60})[,;\t]+$/i.exec(line.text) ?? [];
-    return key && !namesBuild(key) && !termsOf(key).unit
-      ? { ...line, text: `${key.replaceAll(" ", "_")}='${value}'` }
-      : undefined;
-  });
-  return settings.length === own.length ? settings : [];
+  const top = lines.slice(0, MOST_SETTINGS).findIndex((line) => filledCells(line).length > 2);
+  const rows = lines.slice(0, Math.max(0, top)).map((line) => ({ line, cells: filledCells(line) }));
+  const isSetting = ([key = "", value = ""]: readonly string[]): boolean =>
+    /^[a-z][\w ]{0,30}:?$/i.test(key) && value !== "" && value.length <= 60 && !namesBuild(key) && !termsOf(key).unit;
+  const pairs = rows.filter(({ cells }) => cells.length === 2);
+  const isPadded = pairs.some(({ line }) => /[,;\t] *(?:"")?$/.test(line.text));
+  if (!isPadded || rows.at(-1)?.cells.length !== 0 || !pairs.every(({ cells }) => isSetting(cells))) return [];
+  return rows.map(({ line, cells: [key = "", value] }) => ({
+    ...line,
+    text: value ? `${key.replace(/:$/, "").replaceAll(" ", "_")}='${value}'` : key,
+  }));
 }
 
 /**

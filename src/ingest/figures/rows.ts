@@ -7,6 +7,7 @@ import { hasWord, isRepeatKey, loadKeyOf } from "../lexicon/words.js";
 import type { Lexer } from "../quantities.js";
 import { withPercentiles } from "./column-names.js";
 import type { Label } from "./figure.js";
+import type { TableLayout } from "./table-layout.js";
 
 const keyOf = (name: string): string => loadKeyOf(name) ?? name.toLowerCase().trim().replace(/\s+/g, "_");
 
@@ -70,16 +71,20 @@ export function rowLabels(
 
 /**
  * The last row of figures, if it has no label and holds the mean of each column. It must be set off, unless it alone
- * lacks a first cell; it may then hold their sums too.
+ * lacks labels; it may then hold their sums too.
  */
-export function rowOfMeans(rows: readonly Row[], columns: readonly { index: number }[], lexer: Lexer): Row | undefined {
+export function rowOfMeans(
+  rows: readonly Row[],
+  { keys, repeat, values: columns }: TableLayout,
+  lexer: Lexer,
+): Row | undefined {
+  const labels = [...keys, ...(repeat ? [repeat] : [])];
   const endsInChanges = rows.at(-1)?.cells.every((cell) => cell === "" || lexer.only(cell)?.isRelative);
   const body = endsInChanges ? rows.slice(0, -1) : rows;
   const [before, last] = body.slice(-2);
   if (!before || !last || body.length < 4 || columns.length === 0) return undefined;
-  const lacksLabel =
-    body.findIndex(({ cells }) => cells[0] === "") === body.length - 1 &&
-    last.cells.slice(0, columns[0]?.index).join("") === "";
+  const isUnlabelled = ({ cells }: Row): boolean => labels.length > 0 && labels.every(({ index }) => !cells[index]);
+  const lacksLabel = body.findIndex(isUnlabelled) === body.length - 1;
   if (!lacksLabel && last.line.number === before.line.number + 1) return undefined;
   const holds = (summary: typeof mean, index: number): boolean => {
     const own = lexer.only(last.cells[index] ?? "");

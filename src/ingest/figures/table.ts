@@ -174,7 +174,7 @@ export function tableFigures(
     if (body.length < 500) for (const { index } of derived) found.changes.push(...lexer.all(row.cells[index] ?? ""));
   };
 
-  const means = rowOfMeans(body, values, lexer);
+  const means = rowOfMeans(body, layout, lexer);
   const rows = body.filter((each) => each !== means);
   rows.forEach((row, at) => {
     const { cells } = row;
