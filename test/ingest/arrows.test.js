@@ -74,3 +74,41 @@ test.each(["Range", "diff", "k-means"])("%s above another step is a workload", a
   const text = `| step | before | after |\n|-|-|-|\n| load | 0.4 ms | 0.3 ms |\n| ${name} | 12 ms | 17 ms |\n| write | 4.2 s | 4.1 s |\n`;
   expect(await cellsIn(text, {}, "time_ms")).toContainEqual({ before: [12], after: [17] });
 });
+
+test.each([
+  ["int4 -> text:    avg 340 ms -> 120 ms", { time_ms: 340 }, { time_ms: 120 }],
+  ["sort: 340 ms / 2100 buffers -> 120 ms / 600 buffers", { time_ms: 340 }, { time_ms: 120 }],
+  [
+    "sort: 340 -> 120 ms, p99 900 -> 400 ms",
+    { time_ms: 340, latency_p99_ms: 900 },
+    { time_ms: 120, latency_p99_ms: 400 },
+  ],
+  ["Replication delay: 200 ms -> 900 ms", { time_ms: 200 }, { time_ms: 900 }],
+])("%s is one run on each side", async (line, before, after) => {
+  expect((await runsOf(line)).map(([, metrics]) => metrics)).toEqual([before, after]);
+});
+
+const RESULTS = "master: 340 ms\npatched: 210 ms\n";
+
+test("versions are no pair of results", async () => {
+  const { runs } = await readText(`Versions: old 13.4, new 16.2\n\n${RESULTS}`);
+  expect(runs.map(({ build }) => build)).toEqual(["master", "patched"]);
+});
+
+test("a test's changed duration is in doubt, and is not given to its builds", async () => {
+  const { runs, reading } = await readText(`Test duration: was 60 s, now 300 s\n\n${RESULTS}`);
+  expect(reading).toBe("doubtful");
+  expect(runs.filter(({ build }) => build === "patched").map(({ metrics }) => metrics.time_ms)).toEqual([210]);
+});
+
+test("an author's own before and after stay apart from the builds", async () => {
+  const { runs } = await readText(`Sort\n${RESULTS}\nRestarting the server\nbefore: 412 ms\nafter: 912 ms\n`);
+  expect(runs.map(({ build }) => build)).toEqual(["master", "patched", "before", "after"]);
+});
+
+test("a summary that shortens the names of its tests adds no runs", async () => {
+  const summary = "| test | before | after |\n|-|-|-|\n| select | 812 ms | 612 ms |\n| insert | 412 ms | 312 ms |";
+  const details =
+    "| test | master | patched |\n|-|-|-|\n| select-only | 812 ms | 612 ms |\n| bulk insert | 412 ms | 312 ms |\n| update | 512 ms | 492 ms |";
+  expect((await readText(`Summary:\n\n${summary}\n\nDetails:\n\n${details}\n`)).runs).toHaveLength(6);
+});

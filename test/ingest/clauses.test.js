@@ -51,3 +51,22 @@ test.each([
     [100.1, 140.1],
   ]);
 });
+
+test.each([
+  "Master: [B] Patched: [P] That's slower than before.",
+  "On master I get [B] now with the patch. [P]",
+  "On 17 I get the following with the patch: [P] Without the patch: [B]",
+])("%s names each output from above", async (mail) => {
+  expect(await sidesOf(pasted(`Hi,\n\n${mail}`))).toEqual([[100.1, 140.1]]);
+});
+
+test("two outputs that one build is said to give are its runs", async () => {
+  const { runs } = await readText(pasted("With the patch applied on master I get: [B] and [P]"));
+  expect(new Set(runs.map(({ build }) => build)).size).toBe(1);
+});
+
+test('"On 16 I get" may count workers, so it is in doubt', async () => {
+  const text =
+    "On master, with 8 workers it takes:\n\nTime: 812.3 ms\n\nOn 16 I get the following:\n\nTime: 412.3 ms\n";
+  expect((await readText(text)).reading).toBe("doubtful");
+});

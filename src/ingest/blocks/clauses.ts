@@ -7,12 +7,20 @@ interface Stretch {
   start: number;
   above: PlacedBlock | undefined;
   below: PlacedBlock | undefined;
+  /** What the words below say of it. */
+  clause?: Clause | undefined;
+}
+
+interface Clause {
+  build: string;
+  /** It leads into more outputs. */
+  goesOn: boolean;
 }
 
 const CONNECTOR = String.raw`(?:and|but|vs\.?|versus|compared (?:to|with)|as opposed to|instead of|(?:down|up) from|against)`;
 const ONLY_CONNECTS = new RegExp(`^${CONNECTOR}:?$`, "i");
 const CLAUSE = new RegExp(
-  String.raw`^(?:((?:with|without|on|for|before|after|now)\b[^,.:]{0,30}?)|That(?:'s| is| was) ([^,.:]{1,30})|\(([^()]{1,30})\)$)(?:(,? ${CONNECTOR}(?: takes| gives)?|,)|\.(?: .*)?|(?<=\)))$`,
+  String.raw`^(?:((?:with|without|on|for|before|after)\b[^,.:]{0,30}?|now)|That(?:'s| is| was) ((?:(?:on|with(?:out)?) (?:the )?)?\w+)|\(([^()]{1,30})\)$)(?:(,? ${CONNECTOR}(?: takes| gives)?|,)|\.(?: .*)?|(?<=\)))$`,
 );
 
 const wordsOf = (block: PlacedBlock | undefined, line = 0): string =>
@@ -20,8 +28,8 @@ const wordsOf = (block: PlacedBlock | undefined, line = 0): string =>
     ? (block.lines.at(line)?.text.slice(0, 400).trim() ?? "")
     : "";
 
-/** The build that words name as they go on below some results. `goesOn` if they lead into more. */
-function clauseIn(block: PlacedBlock | undefined): { build: string; goesOn: boolean } | undefined {
+/** The build that words name as they go on below some results. */
+function clauseIn(block: PlacedBlock | undefined): Clause | undefined {
   const [whole, ...parts] = CLAUSE.exec(wordsOf(block)) ?? [];
   const goesOn = parts.pop() !== undefined;
   const build = whole && buildNamedIn(parts.join(""));
@@ -40,7 +48,7 @@ function stretchesIn(blocks: readonly PlacedBlock[]): Stretch[] {
       start = at + 1;
     }
   }
-  return stretches;
+  return stretches.map((stretch) => ({ ...stretch, clause: clauseIn(stretch.below) }));
 }
 
 /** The builds of the stretches that a clause below names, from the one at which a sentence ends back to its first. */
@@ -48,9 +56,9 @@ function namedBelow(stretches: readonly Stretch[], last: number): [Stretch, stri
   const named: [Stretch, string][] = [];
   for (let at = last; at >= 0; at--) {
     const [stretch, former] = [stretches[at] as Stretch, stretches[at - 1]];
-    named.push([stretch, clauseIn(stretch.below)?.build ?? ""]);
-    if (former?.below === stretch.above && clauseIn(stretch.above)?.goesOn) continue;
-    const isFree = (former && clauseIn(former.below)) || buildsNamedIn(wordsOf(stretch.above, -1)).length === 0;
+    named.push([stretch, stretch.clause?.build ?? ""]);
+    if (former?.below === stretch.above && former?.clause?.goesOn) continue;
+    const isFree = former?.clause || buildsNamedIn(wordsOf(stretch.above, -1)).length === 0;
     return isFree ? named : [];
   }
   return named;
@@ -59,8 +67,11 @@ function namedBelow(stretches: readonly Stretch[], last: number): [Stretch, stri
 /** "On 14 and then on 16:", an output, "and", an output. */
 function namedInTurn(first: Stretch, second: Stretch | undefined): [Stretch, string][] {
   const areJoined = second && first.below === second.above && ONLY_CONNECTS.test(wordsOf(first.below));
-  const [one, other, third] = areJoined ? buildsNamedIn(wordsOf(first.above, -1)) : [];
-  return second && one && other && !third && one !== other
+  const halves = areJoined
+    ? wordsOf(first.above, -1).split(/ (?=(?:and|vs\.?|versus) (?:then )?(?:on |the |with )?\S+(?:, in that order)?:$)/)
+    : [];
+  const [one, other] = halves.map(buildNamedIn);
+  return second && one && other && one !== other
     ? [
         [first, one],
         [second, other],
@@ -72,19 +83,16 @@ function namedInTurn(first: Stretch, second: Stretch | undefined): [Stretch, str
 export function withClausesAbove(blocks: readonly PlacedBlock[]): readonly PlacedBlock[] {
   const stretches = stretchesIn(blocks);
   // Words in brackets may as well head what follows, unless they follow the last output too.
-  const mayBeBracketed =
-    clauseIn(stretches.at(-1)?.below) !== undefined && !buildNamedIn(wordsOf(stretches[0]?.above, -1));
+  const mayBeBracketed = stretches.at(-1)?.clause !== undefined && !buildNamedIn(wordsOf(stretches[0]?.above, -1));
   const named = stretches.flatMap((stretch, at) => {
     const endsSentence =
-      clauseIn(stretch.below)?.goesOn === false && (mayBeBracketed || !wordsOf(stretch.below).startsWith("("));
+      stretch.clause?.goesOn === false && (mayBeBracketed || !wordsOf(stretch.below).startsWith("("));
     return endsSentence ? namedBelow(stretches, at) : namedInTurn(stretch, stretches[at + 1]);
   });
   const isJoined = ([{ above }]: [Stretch, string]): boolean => ONLY_CONNECTS.test(wordsOf(above));
   if (named.length < 2 && !named.some(isJoined)) return blocks;
   const builds = new Map(named.map(([{ start }, build]) => [start, build]));
-  const spoken = new Set(
-    named.flatMap((each) => [clauseIn(each[0].below) && each[0].below, isJoined(each) && each[0].above]),
-  );
+  const spoken = new Set(named.flatMap((each) => [each[0].clause && each[0].below, isJoined(each) && each[0].above]));
   return blocks.flatMap((block, at): PlacedBlock[] => {
     const [text, line = 0] = [builds.get(at), block.lines[0]?.number];
     if (text) return [headingBlock({ text, style: "clause", line, isMarked: false }), block];

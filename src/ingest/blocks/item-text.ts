@@ -31,13 +31,16 @@ function withBuildsSpelled(text: string): string {
   const parts = rest.split(", ").map((part) => /^([a-z].*) ([\d.,]+)$/i.exec(part)?.slice(1) ?? []);
   const names = parts.map(([name = ""]) => name);
   const areBuilds = names.every((name) => isPlainlyBuild(name) && !/(?:^| )patch$/.test(name)) && differAsBuilds(names);
-  return areBuilds && distinct(parts.map(([, figure]) => figure)).length > 1
+  return areBuilds && !SET_UP.test(text) && distinct(parts.map(([, figure]) => figure)).length > 1
     ? label + parts.map((part) => part.join(": ")).join(", ")
     : text;
 }
 
+/** Such a line tells how the test was set up. */
+const SET_UP = /^[^:]*\b(?:versions?|duration|settings?|clients|limit|counts?)\b[^:]*:/i;
+
 const withArrow = (text: string): string =>
-  text.replace(/(?<=: |\s\s)was ([^,]{1,20}\d[^,]{0,10}), now (?=~?\d)/, "$1 -> ");
+  SET_UP.test(text) ? text : text.replace(/(?<=: |\s\s)was ([^,]{1,20}\d[^,]{0,10}), now (?=~?\d)/, "$1 -> ");
 
 const PAIR = new RegExp(String.raw`([a-z][a-z\d]*)=(\d[\d.]*k?)(?: ?(${UNIT}))?(?:[,;]? +|$)`, "giy");
 

@@ -76,7 +76,9 @@ function withColumnGap(lines: readonly Line[], at: number): string {
       ? start
       : undefined;
   });
-  return column ? `${text.slice(0, column)} ${text.slice(column)}` : text;
+  return column && !/\b(?:postgres\w*|pg|version) $/i.test(text.slice(0, column))
+    ? `${text.slice(0, column)} ${text.slice(column)}`
+    : text;
 }
 
 /**

@@ -1,7 +1,6 @@
 import { namesBuild } from "../lexicon/build-words.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
-import type { Line } from "../text/line.js";
-import { isRule } from "../text/line.js";
+import { isRule, type Line } from "../text/line.js";
 import { headedTable } from "./aligned.js";
 import type { Grid, Match } from "./block.js";
 import { delimitedTable } from "./delimited.js";

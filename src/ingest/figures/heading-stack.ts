@@ -1,5 +1,6 @@
 import type { Heading } from "../blocks/block.js";
 import { canNameBuild, isPatchFile, isPlainlyBuild, namesBuild } from "../lexicon/build-words.js";
+import { GOES_FROM } from "../lexicon/cues.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
 import { hasWord } from "../lexicon/words.js";
 import type { Label } from "./figure.js";
@@ -30,7 +31,7 @@ const NAMES_RELEASE = /^(?:and |but |same (?:\w+ )?)?(?:on|with(?= \d+\.)) (9\.[
 
 /** "It went from" over one output and "to" over the next name their builds, as does "Same thing on 15:". */
 function withSide(heading: Heading): Heading {
-  if (/\b(?:went|goes|go|drop(?:s|ped)|improve[sd]) from:?$/i.test(heading.text)) return { ...heading, text: "before" };
+  if (GOES_FROM.test(heading.text)) return { ...heading, text: "before" };
   const release = NAMES_RELEASE.exec(heading.text)?.[1];
   if (release) return { ...heading, text: `PostgreSQL ${release}` };
   return /^(?:down |up )?to:?$/i.test(heading.text) ? { ...heading, text: "after" } : heading;

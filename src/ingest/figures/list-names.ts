@@ -60,14 +60,15 @@ function sidesByBrackets(legends: readonly string[]): string[] | undefined {
 }
 
 /** In "sort: 210 ms vs 340 ms on main" only the second figure has its build beside it. */
-export function sidesByRival([gap = "", more]: readonly string[], lead: string, tail: string): string[] | undefined {
-  const rival =
-    VERSUS.test(gap) &&
-    more === undefined &&
-    !namesBuild(lead) &&
-    /^ (?:on|with|without|before)\b/.test(tail) &&
-    buildNamedIn(tail);
-  return rival ? [leaningOf(rival) === "change" ? "before" : "after", rival] : undefined;
+export function sidesByRival(
+  [gap = "", more]: readonly string[],
+  above: readonly string[],
+  tail: string,
+): string[] | undefined {
+  const isOpen =
+    VERSUS.test(gap) && more === undefined && !namesBuild(above[0] ?? "") && !above.some((text) => / vs\b/.test(text));
+  const rival = isOpen && /^ (?:on|without|before)\b/.test(tail) && buildNamedIn(tail);
+  return rival && leaningOf(rival) === "baseline" ? ["after", rival] : undefined;
 }
 
 /** The names of figures that stand side by side: from a legend above, or from the arrow between them. */

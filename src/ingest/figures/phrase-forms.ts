@@ -64,7 +64,9 @@ const steps: Form = (phrase) => {
 /** "sort: 340 -> 120 ms". */
 const sides: Form = (phrase) => {
   const { values, lead, gaps, tail, legends } = phrase;
-  const names = sidesByRival(gaps, lead, tail) ?? sidesOf(values, gaps.map(withoutBracket), lead, legends);
+  const names =
+    sidesByRival(gaps, [lead, ...legends.slice(0, 1)], tail) ??
+    sidesOf(values, gaps.map(withoutBracket), lead, legends);
   if (!names) return undefined;
   const row = labelIn(
     withoutChanges(lead)
@@ -93,5 +95,32 @@ const sidesByMeasure: Form = (phrase) => {
   }));
 };
 
+/** In "340 ms / 2100 buffers -> 120 ms / 600 buffers" each side leads with its result. */
+const leadingResults: Form = (phrase) => {
+  const {
+    text,
+    lead,
+    gaps,
+    values: [first, ...others],
+  } = phrase;
+  if (!first || !gaps[0]?.startsWith(" /") || text.split("->").length !== 2) return undefined;
+  const later = others.find(({ start }) =>
+    ARROW.test(
+      text
+        .slice(0, start)
+        .slice(-4)
+        .replace(/^[^-]*/, ""),
+    ),
+  );
+  if (!later?.unit || later.unit.measure !== first.unit?.measure) return undefined;
+  return [first, later].map((quantity, at) => ({
+    quantity,
+    labels: [
+      ...labelled(phrase, "row", labelIn(lead)),
+      ...labelled(phrase, "side", at === 0 ? "before" : "after", "column"),
+    ],
+  }));
+};
+
 /** The forms in which a phrase's figures do not simply have their labels beside them. The first that fits has it. */
-export const FORMS: readonly Form[] = [failedRun, cases, steps, sides, sidesByMeasure];
+export const FORMS: readonly Form[] = [failedRun, cases, steps, sides, sidesByMeasure, leadingResults];

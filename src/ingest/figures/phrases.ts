@@ -3,7 +3,7 @@ import { differAsBuilds, isPlainlyBuild, leaningOf, namesBuild } from "../lexico
 import { saysFailure } from "../lexicon/failures.js";
 import { identifies, termsOf, tidy } from "../lexicon/terms.js";
 import { areAlikeInSize, type Quantity } from "../quantities.js";
-import { cutAtArrows } from "./arrows.js";
+import { cutAtArrows, type Piece } from "./arrows.js";
 import { detailAt } from "./details.js";
 import { keyedLabels } from "./figure.js";
 import { LIST_GAP } from "./list-names.js";
@@ -108,6 +108,22 @@ function withCondition(figure: PhraseFigure, { condition, line }: Phrase): Phras
     : figure;
 }
 
+function pieceFigures(piece: Piece, line: number, legends: readonly string[]): PhraseFigure[] {
+  const phrase = phraseOf(piece.text, piece.quantities, line, legends);
+  if (!phrase) return [];
+  const pieces = cutAtArrows(piece, phrase);
+  if (pieces) return pieces.flatMap((each) => pieceFigures({ row: piece.row, ...each }, line, legends));
+  let figures: PhraseFigure[] | undefined;
+  for (const form of FORMS) figures ??= form(phrase);
+  return (figures ?? figuresWithWords(phrase)).map((figure) => {
+    const own = figure.labels.map((label) =>
+      piece.side && label.axis === "label" ? { ...label, axis: "row" } : label,
+    );
+    const labels = [...labelled(phrase, "row", piece.row), ...own, ...labelled(phrase, "side", piece.side, "column")];
+    return withCondition(withRemark({ ...figure, labels }, phrase), phrase);
+  });
+}
+
 /** The figures of a line or a cell, with their labels. `legends` are texts above that may name figures that stand side by side. */
 export function phraseFigures(
   text: string,
@@ -115,20 +131,5 @@ export function phraseFigures(
   line: number,
   legends: readonly string[],
 ): PhraseFigure[] {
-  const phrase = phraseOf(text, quantities, line, legends);
-  if (!phrase) return [];
-  const pieces = cutAtArrows({ text, quantities }, phrase.values);
-  if (pieces)
-    return pieces.flatMap((piece) =>
-      phraseFigures(piece.text, piece.quantities, line, legends).map((figure) => ({
-        ...figure,
-        labels: [
-          ...figure.labels.map((label) => (piece.side && label.axis === "label" ? { ...label, axis: "row" } : label)),
-          ...labelled(phrase, "side", piece.side, "column"),
-        ],
-      })),
-    );
-  let figures: PhraseFigure[] | undefined;
-  for (const form of FORMS) figures ??= form(phrase);
-  return (figures ?? figuresWithWords(phrase)).map((figure) => withCondition(withRemark(figure, phrase), phrase));
+  return pieceFigures({ text, quantities }, line, legends);
 }

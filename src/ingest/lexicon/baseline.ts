@@ -89,7 +89,7 @@ function baselineAmong(
   const releases = pool.filter((name) => !/^v[1-8]\b(?!\.)/i.test(name));
   const isAmongPatches = releases.length > 0 && releases.every((name) => /^(?:pg|postgres|rel)/i.test(name));
   const versions = pool.every(versionOf) ? (isAmongPatches ? releases : pool).toSorted(byVersion) : [];
-  const reverted = builds.filter((name) => /(?:^|\b(?:patch|commit|change) )reverted$/i.test(name));
+  const reverted = builds.filter((name) => /(?:^|\b(?:patch|commit|change) )reverted$/i.test(name) && !versionIn(name));
   // Beside releases alone, master is the newest of them.
   const stable = builds.filter((name) => RELEASE.test(name.replace(/ \((?:released|stable|latest)\)$/, "")));
   const isMasterNewest =
@@ -124,7 +124,6 @@ function baselineAmong(
     shortest(named) ??
     (unchanged.every((name) => /\bv[1-9]\b/.test(name)) && reverted.length < builds.length ? reverted[0] : undefined) ??
     (pool.length === 1 ? pool[0] : undefined) ??
-    (unchanged.length === 0 ? builds.find((name) => name === "now") : undefined) ??
     (isUsersOrder ? pool[0] : undefined) ??
     pool.find((name) => /^defaults?$|=.* \(default\)$/i.test(name)) ??
     (versionOf(versions[0] ?? "") === versionOf(versions[1] ?? "") ? undefined : versions[0]) ??

@@ -6,7 +6,7 @@ const OURS = String.raw`(?:(?:the|this|my|these|those|that|our|your|both|all|att
 
 /** The phrases by which a sentence names a build. Longer ones come first. */
 const CUES = new RegExp(
-  String.raw`(?<![\w-])(?:(?:before|without|(?:have |had )?not) (?:I |we )?(?:yet )?appl(?:ied|ying) (?:\w+ ){1,2}patch|(?:master|HEAD) (?:with|plus|\+) ${OURS}${CHANGE}|(?:with(?:out)?|w/o?|before|after|prior to) ${OURS}(?:\w+ )?${CHANGE}(?: reverted)?|with the attached(?=[:,]|$| (?:I|it|we|this|that|the|applied)\b)|with (?:it|them) (?:disabled|reverted|(?:turned )?off)|with(?:out)? (?:it|this|them)(?! \w+ (?:of|in)\b)|(?<=^ ?)without(?=[.)]|$)|(?:un)?patched|(?<=(?:the|these|my) )patch(?:es)?(?=.{0,40} applied)|(?<=(?:and|using|applying|applied|running|^ ?for) (?:the|these|my|your) )patch(?:es)?|(?<=(?:the|my|your|'s) )patch(?= (?:gives|gets|takes|yields|shows):?$)|(?:pre|post)-patch|master|main(?='s| branch)|(?<=on |vs\.? )main|HEAD|vanilla|baseline|this ${CHANGE}|(?:old|new|original|current|previous|existing)(?: ${CHANGE}| query|(?=[,.;)]|$))|(?:before|after)(?:wards?)?(?=[,.;:)]|$| (?:and|vs|to|it|the \w+ (?:took|takes|was))\b)|after (?:implement|apply|switch|add|mov|fix|chang|optimi[sz]|rewrit|refactor|replac|upgrad|tun)ing|initially|previously|originally|currently(?! (?:look|research|work|try|investigat|evaluat|writ)ing)|used to|now|v\d+(?:\.\d+)*(?: patch)?|000\d|(?<=\b(?:on|with|under) )(?:[789]\.[0-6](?:\.\d+)?|1\d(?:\.\d+)?)(?=[:,]|$| (?:the|it) |(?<=on \S+) (?:I|we|this|and then)\b)|REL_?\d[\d_]*_STABLE|(?:PG|PostgreSQL|Postgres) ?\d+(?:\.\d+)?)(?![\w-])`,
+  String.raw`(?<![\w-])(?:(?:before|without|(?:have |had )?not) (?:I |we )?(?:yet )?appl(?:ied|ying) (?:\w+ ){1,2}patch|(?:master|HEAD) (?:with|plus|\+) ${OURS}${CHANGE}|(?:with(?:out)?|w/o?|before|after|prior to) ${OURS}(?:\w+ )?${CHANGE}(?: reverted)?|with the attached(?=[:,]|$| (?:I|it|we|this|that|the|applied)\b)|with (?:it|them) (?:disabled|reverted|(?:turned )?off)|with(?:out)? (?:it|this|them)(?! \w+ (?:of|in)\b)|(?<=^ ?)without(?=[.)]|$)|(?:un)?patched|(?<=(?:the|these|my) )patch(?:es)?(?=.{0,40} applied)|(?<=(?:and|using|applying|applied|running|^ ?for) (?:the|these|my|your) )patch(?:es)?|(?<=(?:the|my|your|'s) )patch(?= (?:gives|gets|takes|yields|shows):?$)|(?:pre|post)-patch|master|main(?='s| branch)|(?<=on |vs\.? )main|HEAD|vanilla|baseline|this ${CHANGE}|(?:old|new|original|current|previous|existing)(?: ${CHANGE}| query|(?=[,.;)]|$))|(?:before|after)(?:wards?)?(?=[,.;:)]|$| (?:and|vs|to|it|the \w+ (?:took|takes|was))\b)|after (?:implement|apply|switch|add|mov|fix|chang|optimi[sz]|rewrit|refactor|replac|upgrad|tun)ing|initially|previously|originally|currently(?! (?:look|research|work|try|investigat|evaluat|writ)ing)|used to|right now|what we (?:get|have) now|now|v\d+(?:\.\d+)*(?: patch)?|000\d|(?<=\b(?:on|with|under) )(?:[789]\.[0-6](?:\.\d+)?|1\d(?:\.\d+)?)(?=[:,]|$| (?:the|it) |(?:(?<=on \d+\.\d+) (?:I|we|this)|(?<=on \S+) and then)\b(?!.*patch))|REL_?\d[\d_]*_STABLE(?!.*patch)|(?:PG|PostgreSQL|Postgres) ?\d+(?:\.\d+)?)(?![\w-])`,
   "gi",
 );
 
@@ -17,7 +17,7 @@ const NO_CUE =
 /** Cues that are no names. */
 const MEANINGS: [RegExp, string][] = [
   [
-    /^(?:initially|previously|originally|used to|currently|prior to.*|(?:before|without|.*not) .*appl\w+ .*|without(?: it| this| them)?|with (?:it|them) .*)$/i,
+    /^(?:initially|previously|originally|used to|currently|right now|what we .*|prior to.*|(?:before|without|.*not) .*appl\w+ .*|without(?: it| this| them)?|with (?:it|them) .*)$/i,
     "before",
   ],
   [/^(?:now|afterwards?|after \w+ing|with (?:it|this|them))$/i, "after"],
@@ -59,15 +59,14 @@ export function buildNamedIn(text: string): string | undefined {
 const PATCH_AS_SUBJECT =
   /^(?:Applying )?(?:the|your|my|this) ((?:\w+ )?patch(?:es)?) (?:gives|yields|brings|fixes|reduces|improves|gets)\b[^.]{0,40}:$/i;
 
+export const GOES_FROM = /\b(?:went|goes|go|drop(?:s|ped)|improve[sd]) from:?$/i;
 const REVERTS =
   /^(?:(?:then|next|if|when),? )?(?:I|we) (?:then )?revert(?:ed)? (?:it|the patch)(?: and \w+(?: it)?(?: again)?)?:$/i;
 
 /** The build of the results that a sentence leads into. */
 export function buildLedInto(sentence: string, followsResults: boolean): string | undefined {
   if (REVERTS.test(sentence)) return "without the patch";
-  if (/\b(?:went|goes|drop(?:s|ped)) from:?$/.test(sentence)) return "before";
-  // Beside a patch, what we get now is the baseline, and beside what came before, the change.
-  if (/\bnow\b/i.test(sentence) && buildsNamedIn(sentence).join() === "after") return "now";
+  if (GOES_FROM.test(sentence)) return "before";
   return (
     buildNamedIn(sentence.replace(/ (?:than|as it was|compared (?:to|with)) .*/, "")) ??
     /^(With(?:out)? (?:no |an? |the )?\w+)\b[^.]*:$/.exec(sentence)?.[1] ??

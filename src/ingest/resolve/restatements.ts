@@ -5,22 +5,32 @@ import { note } from "../../model/notes.js";
 import { shapeOf } from "../blocks/block.js";
 import type { Figure } from "../figures/figure.js";
 import type { Ledger } from "../ledger.js";
-import { differAsBuilds, namesBuild } from "../lexicon/build-words.js";
+import { differAsBuilds, namesBuild, versionIn } from "../lexicon/build-words.js";
 import { unitNamed } from "../lexicon/units.js";
 import { hasWord } from "../lexicon/words.js";
 import { averagesNote } from "./averages.js";
 import { derivedIn } from "./derived.js";
 import { partsOf } from "./paths.js";
 import { restates, roundedAgain, samplesOf, scaledValue } from "./rounding.js";
-import type { Facet } from "./series.js";
-import { isWritten, type Kept, placeOf, quantitiesOf, type Strand, sampleOf } from "./series.js";
+import { type Facet, isWritten, type Kept, placeOf, quantitiesOf, type Strand, sampleOf } from "./series.js";
+
+/** "select" and "select-only", "insert" and "bulk insert", or "v16" and "pg 16". */
+function areSpellings(one: string, other: string): boolean {
+  const isCut = (short: string, long: string): boolean =>
+    `${long}-`.startsWith(`${short}-`) || (long.endsWith(` ${short}`) && !namesBuild(short));
+  return (
+    isCut(one, other) ||
+    isCut(other, one) ||
+    (versionIn(one) !== undefined && versionIn(one) === versionIn(other) && !/\+/.test(one + other))
+  );
+}
 
 /** Whether two figures stand under rival labels of one kind: two builds, two loads or two workloads. */
 function areRivals(one: Strand, other: Strand): boolean {
   const isOfTest = ({ kind, value }: Facet): boolean => kind !== "name" || hasWord("workload", value);
   const rivals = (own: Facet, their: Facet): boolean =>
     own.axis === their.axis &&
-    own.value.toLowerCase() !== their.value.toLowerCase() &&
+    !areSpellings(own.value.toLowerCase(), their.value.toLowerCase()) &&
     (differAsBuilds([own.value, their.value]) ||
       (isOfTest(own) && isOfTest(their)) ||
       shapeOf(own.value) === shapeOf(their.value) ||

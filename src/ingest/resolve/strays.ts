@@ -88,7 +88,7 @@ function unlikelyIn(strands: readonly Strand[]): Strand[] {
   });
 }
 
-const SETTING = /^(?!.*\d).*(?:time-?out|delay|interval|lifetime|ttl|naptime)(?![a-z])/i;
+const SETTING = /^(?!.*\d).*(?:time-?out|_(?:delay|interval|lifetime|ttl|naptime))(?![a-z])/i;
 
 /** In "idle_timeout: 10min -> 5min" round times were set. */
 function settingsIn(strands: readonly Strand[]): Strand[] {
