@@ -51,10 +51,25 @@ test.each([
   expect(await cellsIn(`${above}- ingest: 212s -> 66s\n`, {}, "time_ms")).toHaveLength(workloads);
 });
 
-test("arrows beside a table are of its two builds", async () => {
-  const text =
-    "| workload | main | this PR |\n|-|-|-|\n| insert | 12,400 tps | 15,900 tps |\n\n- commit: 4.1 ms -> 6.8 ms\n";
-  expect(await cellsIn(text, {}, "time_ms")).toEqual([{ main: [4.1], "this PR": [6.8] }]);
+test("an arrow about something else is not credited to the patch", async () => {
+  const text = "sort:\nmaster: 340 ms\npatched: 120 ms\n\nRaising work_mem helps too:\nhash: 540 -> 220 ms\n";
+  expect(await cellsIn(text, {}, "time_ms")).toEqual([
+    { master: [340], patched: [120] },
+    { before: [540], after: [220] },
+  ]);
+});
+
+test("builds that are named on each side of an arrow keep their names", async () => {
+  expect(await cellsIn("patched: 800 ms, 790 ms -> master: 900 ms, 910 ms\n", {}, "time_ms")).toEqual([
+    { patched: [800, 790], master: [900, 910] },
+  ]);
+});
+
+test("cases in brackets are no repeats", async () => {
+  expect(await cellsIn("COPY (cold/warm): 380 ms / 210 ms -> 240 ms / 160 ms\n", {}, "time_ms")).toEqual([
+    { before: [380], after: [240] },
+    { before: [210], after: [160] },
+  ]);
 });
 
 test.each([
@@ -82,6 +97,12 @@ test.each([
     "sort: 340 -> 120 ms, p99 900 -> 400 ms",
     { time_ms: 340, latency_p99_ms: 900 },
     { time_ms: 120, latency_p99_ms: 400 },
+  ],
+  ["WAL: 1 MB -> 2 MB, tps: 1200 -> 1000", { wal_bytes: 2 ** 20, tps: 1200 }, { wal_bytes: 2 ** 21, tps: 1000 }],
+  [
+    "update: 800 -> 810 tps, p99 10.2 -> 41.4 ms",
+    { tps: 800, latency_p99_ms: 10.2 },
+    { tps: 810, latency_p99_ms: 41.4 },
   ],
   ["Replication delay: 200 ms -> 900 ms", { time_ms: 200 }, { time_ms: 900 }],
 ])("%s is one run on each side", async (line, before, after) => {

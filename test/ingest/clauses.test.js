@@ -23,6 +23,8 @@ const MAILS = [
   "The same query on 14 and then on 16: [B] and [P]",
   "With the attached patch, the runtime goes from [B] to [P]",
   "With the patch: [P] What we get now: [B]",
+  "Unpatched: [B] And here is what we get now: [P]",
+  "It takes [P] with the patch, compared to [B] now.",
   "Right now we get [B] whereas the patch gives [P]",
   "Numbers from HEAD are [B] With Anna's patch they are [P]",
   "On HEAD I get [P] Same thing on 15: [B]",
@@ -69,4 +71,9 @@ test('"On 16 I get" may count workers, so it is in doubt', async () => {
   const text =
     "On master, with 8 workers it takes:\n\nTime: 812.3 ms\n\nOn 16 I get the following:\n\nTime: 412.3 ms\n";
   expect((await readText(text)).reading).toBe("doubtful");
+});
+
+test('outputs that "and" may join within a build are in doubt', async () => {
+  const mail = "The two queries take [B] and [B] on master, and [P] and [P] with the patch.";
+  expect((await readText(pasted(pasted(mail)))).reading).toBe("doubtful");
 });

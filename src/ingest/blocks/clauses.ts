@@ -1,5 +1,5 @@
 // A sentence may run on through pasted outputs: "I get", an output, "on master, and", an output, "with the patch."
-import { buildNamedIn, buildsNamedIn } from "../lexicon/cues.js";
+import { AT_PRESENT, buildNamedIn, buildsNamedIn } from "../lexicon/cues.js";
 import { headingBlock, type PlacedBlock } from "./block.js";
 
 /** Outputs that follow each other, with their commands, and the words around them. */
@@ -32,7 +32,7 @@ const wordsOf = (block: PlacedBlock | undefined, line = 0): string =>
 function clauseIn(block: PlacedBlock | undefined): Clause | undefined {
   const [whole, ...parts] = CLAUSE.exec(wordsOf(block)) ?? [];
   const goesOn = parts.pop() !== undefined;
-  const build = whole && buildNamedIn(parts.join(""));
+  const build = parts[0] === "now" ? AT_PRESENT : whole && buildNamedIn(parts.join(""));
   return build ? { build, goesOn } : undefined;
 }
 
@@ -58,6 +58,8 @@ function namedBelow(stretches: readonly Stretch[], last: number): [Stretch, stri
     const [stretch, former] = [stretches[at] as Stretch, stretches[at - 1]];
     named.push([stretch, stretch.clause?.build ?? ""]);
     if (former?.below === stretch.above && former?.clause?.goesOn) continue;
+    // Among more outputs, a bare "and" may as well join two of one build.
+    if (stretches.length > 2 && /^and:?$/.test(wordsOf(stretch.above))) return [];
     const isFree = former?.clause || buildsNamedIn(wordsOf(stretch.above, -1)).length === 0;
     return isFree ? named : [];
   }

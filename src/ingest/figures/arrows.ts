@@ -33,7 +33,9 @@ function byArrow(whole: Piece, { values: [, second] }: Phrase): Piece[] | undefi
   const [first, later] = [pieceOf(whole, 0, cut), pieceOf(whole, cut, whole.text.length)];
   const name = /^.*?(?=:? +~?\d)/.exec(later.text)?.[0] ?? "";
   const opening = whole.row ?? /^[^:]*(?=: )/.exec(first.text)?.[0] ?? "";
-  const isShared = !identifies(termsOf(name)) && !termsOf(opening).measure;
+  // In "WAL: 120 MB -> 80 MB, tps: 1200 -> 1000" the opening names the size.
+  const namesSize = second.unit?.measure === "bytes" && later.text.startsWith(`${name}:`);
+  const isShared = !identifies(termsOf(name)) && !termsOf(opening).measure && !namesSize;
   return [first, { ...later, row: isShared ? opening : undefined }];
 }
 
@@ -46,7 +48,8 @@ function bySide(whole: Piece, { values, lead, legends }: Phrase): Piece[] | unde
   const areAlike = before.every(({ unit }, at) => unit && unit.measure === values[before.length + at]?.unit?.measure);
   // Square brackets hold an interval, and a legend names the sides itself.
   const isOtherwise = left.includes("[") || [lead, ...legends.slice(0, 1)].some((text) => /->| vs\b/.test(text));
-  if (!areAlike || 2 * before.length !== values.length || isOtherwise) return undefined;
+  const isNamed = /[a-z]/i.test(whole.text.slice(left.length, after.start));
+  if (isNamed || !areAlike || 2 * before.length !== values.length || isOtherwise) return undefined;
   return [
     { ...pieceOf(whole, 0, left.length), side: "before" },
     { ...pieceOf(whole, after.start, whole.text.length, first.start), side: "after" },

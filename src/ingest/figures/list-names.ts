@@ -169,5 +169,7 @@ export function stepsOf(gaps: readonly string[], lead: string, legends: readonly
     identifies(termsOf(legend)) || MAY_BE_REPEATS.test(legend) ? legend : earlier.replace(legend, "").trim(),
   );
   if (steps?.length === gaps.length + 1) return steps;
-  return MAY_BE_REPEATS.test(legend) ? undefined : slashedSteps(gaps, legend);
+  const bracketed = /\(([^()]*)\): *$/.exec(lead.slice(-100))?.[1] ?? "";
+  const cases = statisticsIn(bracketed, gaps.length + 1) ? "" : bracketed;
+  return MAY_BE_REPEATS.test(legend) ? undefined : (slashedSteps(gaps, legend) ?? slashedSteps(gaps, cases));
 }

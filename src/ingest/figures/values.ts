@@ -165,6 +165,8 @@ export function valuesIn(
     }
     // In "8 -> 6100 tps" and "16.4 5300 tps" the first number says whose the second is.
     const gap = next && text.slice(end, next.start);
+    const word = /(\S+) $/.exec(before)?.[1] ?? "";
+    const mayBeVersion = isBareVersion(quantity.text) && !(ARROW.test(gap ?? "") && namesSpeed(termsOf(word)));
     const endsLabel =
       gap === " " ||
       (/^\s{2,}$/.test(gap ?? "") && /[a-z] $/i.test(before) && isRound(quantity.value) && !namesBuild(before));
@@ -172,21 +174,20 @@ export function valuesIn(
       next &&
       (next.value > quantity.value * 10 ||
         endsLabel ||
-        (isBareVersion(quantity.text) && !gap?.includes(",") && !areAlikeInSize(quantity, next)));
+        (mayBeVersion && !gap?.includes(",") && !areAlikeInSize(quantity, next)));
     if (
       next?.unit &&
       !next.isRelative &&
       isUnlike &&
       (!isListed || (gap === " " && before.includes(","))) &&
       !/[a-z]/i.test(gap ?? "") &&
-      (quantity.step >= 1 || isBareVersion(quantity.text))
+      (quantity.step >= 1 || mayBeVersion)
     )
       return;
-    const word = /(\S+) $/.exec(before)?.[1] ?? "";
     const isTakenByWord =
       takesNumber(word, quantity) ||
       /scal\w+ factor $/i.test(before) ||
-      (isBareVersion(quantity.text) && quantity.step < 1 && !!word && termsOf(word).statistic !== "spread");
+      (mayBeVersion && quantity.step < 1 && !!word && termsOf(word).statistic !== "spread");
     const areInThousands =
       quantity.step > 1 && [previous, next].some((other) => other && !other.unit && other.step > 1);
     const followsName =

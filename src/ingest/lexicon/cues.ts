@@ -14,12 +14,16 @@ const CUES = new RegExp(
 const NO_CUE =
   /\bhttps?:\S+|(?<=\bappl(?:ied|ying) (?:\w+ ){1,2}patch(?:es)?) (?:on top of|on|to|onto|against) (?:\w+ )?(?:master|HEAD)\b/g;
 
+export const AT_PRESENT = "at present";
+
 /** Cues that are no names. */
 const MEANINGS: [RegExp, string][] = [
   [
-    /^(?:initially|previously|originally|used to|currently|right now|what we .*|prior to.*|(?:before|without|.*not) .*appl\w+ .*|without(?: it| this| them)?|with (?:it|them) .*)$/i,
+    /^(?:initially|previously|originally|used to|currently|prior to.*|(?:before|without|.*not) .*appl\w+ .*|without(?: it| this| them)?|with (?:it|them) .*)$/i,
     "before",
   ],
+  // Beside a patch this is the baseline, and beside what came before, the change.
+  [/^(?:right now|what we .*)$/i, AT_PRESENT],
   [/^(?:now|afterwards?|after \w+ing|with (?:it|this|them))$/i, "after"],
 ];
 
@@ -50,7 +54,7 @@ export function buildsNamedIn(text: string): string[] {
 /** The one build that a stretch of prose names, if it points just one way. An outright name beats "now" or "before". */
 export function buildNamedIn(text: string): string | undefined {
   const names = buildsNamedIn(text);
-  const firm = names.filter((name) => !/^(?:before|after|this \w+)$/i.test(name));
+  const firm = names.filter((name) => !/^(?:before|after|at present|this \w+)$/i.test(name));
   const [first, ...others] = firm.length > 0 ? firm : names;
   return first !== undefined && others.every((other) => leaningOf(other) === leaningOf(first)) ? first : undefined;
 }

@@ -6,11 +6,6 @@ import { buildsOf, cellSignature, type Placement } from "./placement.js";
 const PLAIN_NAME =
   /^(?:master|main|head|(?:this )?pr|(?:un)?patched|(?:(?:with|without|w\/o?|no) )?(?:the |this |my )?patch)$/i;
 
-/** An arrow's sides have no names of their own. Where an author writes "before", it may be before a restart. */
-function isPlain({ build: { value, axis } }: Placement): boolean {
-  return PLAIN_NAME.test(value) || (axis === "side" && /^(?:before|after)$/.test(value));
-}
-
 /**
  * In a post with two builds in each test, "patched" in one and "with patch" in the next are one build, as are master and
  * HEAD. Each takes the name that its side had first.
@@ -19,7 +14,11 @@ export function withOneNameEach(voice: readonly Placement[]): Placement[] {
   const builds = [...buildsOf(voice)];
   const areTwoSides = (cell: readonly Placement[]): boolean =>
     buildsOf(cell).size === 2 && distinct(cell.map(({ build }) => leaningOf(build.value))).length === 2;
-  if (builds.length < 3 || !voice.every(isPlain) || !groupsOf(voice, cellSignature).every(areTwoSides))
+  if (
+    builds.length < 3 ||
+    !builds.every((name) => PLAIN_NAME.test(name)) ||
+    !groupsOf(voice, cellSignature).every(areTwoSides)
+  )
     return [...voice];
   return voice.map((each) => {
     const value = builds.find((name) => leaningOf(name) === leaningOf(each.build.value)) ?? each.build.value;
