@@ -143,3 +143,21 @@ test("a second pair that is given respectively is not dropped in silence", async
   const text = "It takes 3.2 ms on master and 1.1 ms with the patch. With 1000 it takes 48 ms and 90 ms, respectively.";
   expect((await readText(text)).reading).toBe("doubtful");
 });
+
+test.each([
+  ["It took long when we tried it last week, 96 s vs 285 s for the other one.", "doubtful"],
+  ["We kept the timeout, which is 30 s vs 60 s on the other machine.", "sure"],
+])("beside an arrow, %j leaves the reading %s", async (sentence, reading) => {
+  expect((await readText(`${sentence}\n\nloop: 20.26s -> 7.7s\n`)).reading).toBe(reading);
+});
+
+test("a sum in a sentence's brackets gives no builds", async () => {
+  const text = "The default keeps enough ahead (6 future hourly partitions = 360 min spare, fine for 2.5 h runs).\n";
+  await expect(readText(text)).rejects.toThrow(/result/);
+});
+
+test("a line that goes on after an article is part of its sentence, whose third time raises a doubt", async () => {
+  const text =
+    "On one host, index lookup latency declines steadily as the\ncache warms (18.3 ms -> 0.52 ms, ~35x) via the built-in\n8-block readahead, while the plain scan is flat\n(~7 ms). That is all.\n";
+  expect((await readText(text)).reading).toBe("doubtful");
+});

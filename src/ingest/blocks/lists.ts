@@ -30,7 +30,7 @@ function wrapsOn(line: Line | undefined): boolean {
     /[\w,)%']$/.test(text) &&
     wordCount(text) > 6 &&
     !/\S {3}\S|: +~?\d/.test(text) &&
-    (readsAsSentence(text) || / (?:from|to|of|the|an?|and|by|at|in|for|with|on) /.test(text))
+    (readsAsSentence(text) || / (?:from|to|of|the|an?|and|by|at|in|for|with|on) | (?:the|an?|of)$/.test(text))
   );
 }
 
@@ -172,6 +172,7 @@ export function itemAt(lines: readonly Line[], at: number, lexer: Lexer): Item |
         readsAsSentence(withoutRemarks(lead)) &&
         (wordCount(lead) > 8 || /\([^()]*$|[A-Z]{3} = $/.test(lead.replace(/tps = $/i, "")))
       ) &&
+      !(wordCount(lead) > 6 && /\([^()]*= $/.test(lead) && !/tps = $/i.test(lead)) &&
       !/[a-z]{2}\. [A-Z]/.test(lead)
     : isShortLabel(lead, 7) &&
       !readsAsSentence(tail) &&

@@ -13,7 +13,7 @@ import type { Outline } from "../figures/outline.js";
 import { namesBuild } from "../lexicon/build-words.js";
 import { buildNamedIn } from "../lexicon/cues.js";
 import type { Pins } from "../pins.js";
-import { isPrecise, type Quantity, REPEAT_GAP } from "../quantities.js";
+import { isPrecise, isRound, type Quantity, REPEAT_GAP } from "../quantities.js";
 import { shellQuote } from "../text/shell.js";
 import type { Ending } from "./failure-files.js";
 import { UNNAMED } from "./placement.js";
@@ -30,10 +30,11 @@ export interface Leftovers extends Pick<Outline, "mentions" | "bare" | "unread" 
 /** A time in prose this near to a result may be another. */
 const NEAR = 10;
 
-/** "710 us vs 490 us", where seconds and minutes are more often set. */
+/** "710 us vs 490 us". Round seconds and minutes are more often set. */
 function areOpposed(pair: readonly [Mention, ...Mention[]]): boolean {
   if (/respectively/.test(pair[0].sentence)) return true;
-  return /\b(?:vs|versus)\b/.test(pair[0].after) && pair.every(({ quantity }) => (quantity.unit?.scale ?? 1) <= 1);
+  const mayBeSet = ({ quantity }: Mention): boolean => (quantity.unit?.scale ?? 1) > 1 && isRound(quantity.value);
+  return /\b(?:vs|versus)\b/.test(pair[0].after) && !pair.every(mayBeSet);
 }
 
 /** Names the lines that look like results and were not used. A figure that restates a run is none. */
