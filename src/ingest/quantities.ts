@@ -55,6 +55,11 @@ export const TIGHT = 1.15;
 
 export const widthOf = (sorted: readonly number[]): number => (sorted.at(-1) ?? 0) / (sorted[0] ?? 1);
 
+/** Whether the highest of some values is less than a factor times the lowest. */
+export function lieWithin(values: readonly number[], factor: number): boolean {
+  return widthOf(ascending(values)) < factor;
+}
+
 /** Whether values span a factor even without their lowest or their highest, so that one stalled run does not explain it. */
 export function spans(values: readonly number[], factor: number): boolean {
   const sorted = ascending(values);
@@ -115,17 +120,16 @@ function decimalMarkOf(marked: string): string {
  * which is too large, unless it is in single bytes or nanoseconds or a group begins with 0, and its groups are unlike.
  */
 function listedIn(digits: string, unit: Unit | undefined, arePairs: () => boolean): string[] {
-  const lieWithin = (factor: number, some: string[]): boolean =>
-    some.length > 2 && widthOf(ascending(some.map(Number))) < factor;
+  const areRuns = (some: string[], factor: number): boolean => some.length > 2 && lieWithin(some.map(Number), factor);
   const groups = digits.split(" ");
-  if (lieWithin(1.5, groups) || (/^\d{3} \d{3}$/.test(digits) && arePairs())) return groups;
+  if (areRuns(groups, 1.5) || (/^\d{3} \d{3}$/.test(digits) && arePairs())) return groups;
   const parts = digits.split(",");
   const mayBeLarge =
     /,0\d\d/.test(digits) || (unit?.measure === "bytes" && unit.scale === 1) || (unit?.scale ?? 1) < 1e-3;
   const [, lead = ""] = /^(\d{1,3})(?:,\d{2,3})?(?:,\d{3})+(?:\.\d+)?$/.exec(digits) ?? [];
   const isList =
     parts.length > 2
-      ? lead === "" || (lead.length === 3 && (!mayBeLarge || lieWithin(TIGHT, parts)))
+      ? lead === "" || (lead.length === 3 && (!mayBeLarge || areRuns(parts, TIGHT)))
       : parts.every((part) => part.includes("."));
   return isList ? parts : [digits];
 }
@@ -135,7 +139,7 @@ function holdsPairsOfRuns(lines: readonly { text: string }[]): boolean {
   const groups = lines
     .slice(0, 5000)
     .flatMap(({ text }) => text.slice(0, 2000).match(/(?<![\d.,])\d{1,3}(?: \d{3})+(?= ?[a-z])/gi) ?? []);
-  return groups.length > 1 && groups.every((each) => widthOf(ascending(each.split(" ").map(Number))) < BATCH_GAP);
+  return groups.length > 1 && groups.every((each) => lieWithin(each.split(" ").map(Number), BATCH_GAP));
 }
 
 /** With no digits in place of "2015/03/05", whose parts would pass for a list, or of a time zone, which would for a time. */

@@ -3,7 +3,15 @@ import { startsOutput } from "../formats/registry.js";
 import { differAsBuilds, isPlainlyBuild, namesBuild } from "../lexicon/build-words.js";
 import { termsOf } from "../lexicon/terms.js";
 import { isSpeedUnit, unitNamed } from "../lexicon/units.js";
-import { countsThings, isRelease, isRepeatKey, loadKeyOf, namesTests, readsAsSentence } from "../lexicon/words.js";
+import {
+  countsThings,
+  isBuildHead,
+  isRelease,
+  isRepeatKey,
+  loadKeyOf,
+  namesTests,
+  readsAsSentence,
+} from "../lexicon/words.js";
 import { isRule, type Line, LONG_LINE } from "../text/line.js";
 import { BULLET } from "../text/markup.js";
 import { bodyFrom, columnsOf, fitRow } from "./aligned-body.js";
@@ -189,8 +197,7 @@ function tableUnder(lines: readonly Line[], start: number, mostRows: number): Ma
     const known = names.filter(
       (name) => isKnownHead(name) || namesBuild(name) || name.split(/[/\\]/).some(loadKeyOf),
     ).length;
-    const isBuildCorner =
-      /^(?:build|version|branch)$/i.test(opener) && differAsBuilds(rows.map(({ cells }) => cells[0]?.text ?? ""));
+    const isBuildCorner = isBuildHead(opener) && differAsBuilds(rows.map(({ cells }) => cells[0]?.text ?? ""));
     const areBuildRows = names[0] === "" && rows.every(({ cells }) => namesBuild(cells[0]?.text ?? ""));
     const isList = body.every(({ line }) => /^[^:]+: /.test(line.text)) || body[0]?.group;
     // No title is made of identifiers, one for each column.

@@ -31,11 +31,8 @@ function sweptNumbers(echoes: readonly PlacedBlock[]): PlacedBlock[] {
 function echoedVersions(echoes: readonly PlacedBlock[]): PlacedBlock[] {
   const numbers = echoes.filter((block) => /^[\d.]+$/.test(textOf(block)));
   const texts = distinct(numbers.map(textOf));
-  return texts.length > 1 &&
-    new Set(texts.map((text) => Number.parseInt(text, 10))).size > 1 &&
-    texts.every((text) => isRelease(text, texts))
-    ? numbers
-    : [];
+  const majors = distinct(texts.map((text) => Number.parseInt(text, 10)));
+  return majors.length > 1 && texts.every((text) => isRelease(text, texts)) ? numbers : [];
 }
 
 /** "master, 8 clients, 60s" ends in the length of the run below it, which is no result. Gives the words before that. */
@@ -59,8 +56,10 @@ export function withAnnouncements(blocks: readonly PlacedBlock[]): readonly Plac
       return words ? ([block, words] as const) : undefined;
     }),
   );
+  const echoes = telling.filter((_, at) => isLoadTest(telling[at + 1]));
   const headings = new Set([
-    ...[sweptNumbers, echoedVersions].flatMap((find) => find(telling.filter((_, at) => isLoadTest(telling[at + 1])))),
+    ...sweptNumbers(echoes),
+    ...echoedVersions(echoes),
     ...timed.keys(),
     // A script may also warm up in silence, and then go on to its runs.
     ...telling.filter(

@@ -3,7 +3,7 @@ import { differAsBuilds, leaningOf, namesBuild } from "../lexicon/build-words.js
 import { saysFailure } from "../lexicon/failures.js";
 import { identifies, namesSpeed, termsOf } from "../lexicon/terms.js";
 import { AFTER_PERCENT, isSpeedUnit, QUALIFIER, UNIT, unitNamed } from "../lexicon/units.js";
-import { hasWord, isRelease, isRepeatKey, loadKeyOf, namesTests } from "../lexicon/words.js";
+import { hasWord, isBuildHead, isRelease, isRepeatKey, loadKeyOf, namesTests } from "../lexicon/words.js";
 import { isRound } from "../quantities.js";
 
 /** A cell that begins with a number and is not a name such as "8 clients" or "1.2.3". */
@@ -59,7 +59,7 @@ function isPivotHead(cells: readonly string[]): boolean {
   const start = cells.findIndex(isFigureCell);
   const [keys, steps] = [cells.slice(0, start), cells.slice(start)];
   const isKey = (name: string): boolean =>
-    /^[a-z_]+$/i.test(name) && (namesSteps(name) || namesRows(name) || /^(?:build|branch|version)$/i.test(name));
+    /^[a-z_]+$/i.test(name) && (namesSteps(name) || namesRows(name) || isBuildHead(name));
   return (
     keys.length > 1 &&
     steps.length > 1 &&

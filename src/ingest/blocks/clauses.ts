@@ -23,14 +23,14 @@ const CLAUSE = new RegExp(
   String.raw`^(?:((?:with|without|on|for|before|after)\b[^,.:]{0,30}?|now)|That(?:'s| is| was) ((?:(?:on|with(?:out)?) (?:the )?)?\w+)|\(([^()]{1,30})\)$)(?:(,? ${CONNECTOR}(?: takes| gives)?|,)|\.(?: .*)?|(?<=\)))$`,
 );
 
-const wordsOf = (block: PlacedBlock | undefined, line = 0): string =>
+const proseLineOf = (block: PlacedBlock | undefined, line = 0): string =>
   block?.kind === "heading" || block?.kind === "paragraph"
     ? (block.lines.at(line)?.text.slice(0, 400).trim() ?? "")
     : "";
 
 /** The build that words name as they go on below some results. */
 function clauseIn(block: PlacedBlock | undefined): Clause | undefined {
-  const [whole, ...parts] = CLAUSE.exec(wordsOf(block)) ?? [];
+  const [whole, ...parts] = CLAUSE.exec(proseLineOf(block)) ?? [];
   const goesOn = parts.pop() !== undefined;
   const build = parts[0] === "now" ? AT_PRESENT : whole && buildNamedIn(parts.join(""));
   return build ? { build, goesOn } : undefined;
@@ -59,8 +59,8 @@ function namedBelow(stretches: readonly Stretch[], last: number): [Stretch, stri
     named.push([stretch, stretch.clause?.build ?? ""]);
     if (former?.below === stretch.above && former?.clause?.goesOn) continue;
     // Among more outputs, a bare "and" may as well join two of one build.
-    if (stretches.length > 2 && /^and:?$/.test(wordsOf(stretch.above))) return [];
-    const isFree = former?.clause || buildsNamedIn(wordsOf(stretch.above, -1)).length === 0;
+    if (stretches.length > 2 && /^and:?$/.test(proseLineOf(stretch.above))) return [];
+    const isFree = former?.clause || buildsNamedIn(proseLineOf(stretch.above, -1)).length === 0;
     return isFree ? named : [];
   }
   return named;
@@ -68,9 +68,11 @@ function namedBelow(stretches: readonly Stretch[], last: number): [Stretch, stri
 
 /** "On 14 and then on 16:", an output, "and", an output. */
 function namedInTurn(first: Stretch, second: Stretch | undefined): [Stretch, string][] {
-  const areJoined = second && first.below === second.above && ONLY_CONNECTS.test(wordsOf(first.below));
+  const areJoined = second && first.below === second.above && ONLY_CONNECTS.test(proseLineOf(first.below));
   const halves = areJoined
-    ? wordsOf(first.above, -1).split(/ (?=(?:and|vs\.?|versus) (?:then )?(?:on |the |with )?\S+(?:, in that order)?:$)/)
+    ? proseLineOf(first.above, -1).split(
+        / (?=(?:and|vs\.?|versus) (?:then )?(?:on |the |with )?\S+(?:, in that order)?:$)/,
+      )
     : [];
   const [one, other] = halves.map(buildNamedIn);
   return second && one && other && one !== other
@@ -85,13 +87,13 @@ function namedInTurn(first: Stretch, second: Stretch | undefined): [Stretch, str
 export function withClausesAbove(blocks: readonly PlacedBlock[]): readonly PlacedBlock[] {
   const stretches = stretchesIn(blocks);
   // Words in brackets may as well head what follows, unless they follow the last output too.
-  const mayBeBracketed = stretches.at(-1)?.clause !== undefined && !buildNamedIn(wordsOf(stretches[0]?.above, -1));
+  const mayBeBracketed = stretches.at(-1)?.clause !== undefined && !buildNamedIn(proseLineOf(stretches[0]?.above, -1));
   const named = stretches.flatMap((stretch, at) => {
     const endsSentence =
-      stretch.clause?.goesOn === false && (mayBeBracketed || !wordsOf(stretch.below).startsWith("("));
+      stretch.clause?.goesOn === false && (mayBeBracketed || !proseLineOf(stretch.below).startsWith("("));
     return endsSentence ? namedBelow(stretches, at) : namedInTurn(stretch, stretches[at + 1]);
   });
-  const isJoined = ([{ above }]: [Stretch, string]): boolean => ONLY_CONNECTS.test(wordsOf(above));
+  const isJoined = ([{ above }]: [Stretch, string]): boolean => ONLY_CONNECTS.test(proseLineOf(above));
   if (named.length < 2 && !named.some(isJoined)) return blocks;
   const builds = new Map(named.map(([{ start }, build]) => [start, build]));
   const spoken = new Set(named.flatMap((each) => [each[0].clause && each[0].below, isJoined(each) && each[0].above]));

@@ -3,7 +3,7 @@ import { startsOutput } from "../formats/registry.js";
 import { namesBuild } from "../lexicon/build-words.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
 import { isSentence, readsAsSentence } from "../lexicon/words.js";
-import { isBlank, isRule, type Line } from "../text/line.js";
+import { isBlank, isRule, type Line, MOST_CELL_LINES } from "../text/line.js";
 import { cleanCell } from "../text/markup.js";
 import type { Match, Row } from "./block.js";
 import { EMPTY_CELL, isDescribedSpeed, isFigureCell, isHead, isRowWithoutSpeed, isSweepHead } from "./cells.js";
@@ -52,7 +52,7 @@ function rowAt(lines: readonly Line[], at: number, delimiter: string, ruling: Ru
   const isOpen = (text: string): boolean => text.length < WIDEST && text.split('"').length % 2 === 0;
   let [text, last] = [withBlankStart(line, ruling).text, at];
   if (delimiter !== "|" && text.includes('"') && `${delimiter}${text}`.includes(`${delimiter}"`)) {
-    while (isOpen(text) && last < Math.min(at + 20, lines.length - 1)) text += ` ${lines[++last]?.text}`;
+    while (isOpen(text) && last < Math.min(at + MOST_CELL_LINES, lines.length - 1)) text += ` ${lines[++last]?.text}`;
     if (isOpen(text)) [text, last] = [line.text, at];
   }
   return { row: { cells: splitAt(text, delimiter) ?? [], line }, last };

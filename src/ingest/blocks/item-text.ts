@@ -1,10 +1,10 @@
-import { ascending, distinct } from "../../base/collections.js";
+import { distinct } from "../../base/collections.js";
 import { differAsBuilds, isPlainlyBuild, namesBuild } from "../lexicon/build-words.js";
 import { EXIT_STATUS, reportsFailure, saysFailure } from "../lexicon/failures.js";
 import { termsOf } from "../lexicon/terms.js";
 import { isSpeedUnit, UNIT, unitNamed } from "../lexicon/units.js";
 import { hasWord, loadKeyOf } from "../lexicon/words.js";
-import { REPEAT_GAP, widthOf } from "../quantities.js";
+import { lieWithin, REPEAT_GAP } from "../quantities.js";
 import { LONG_LINE } from "../text/line.js";
 
 const PART = new RegExp(String.raw`(?<=\d ?${UNIT}),? (?:of which|including) (?=[^()]*\d).*`, "i");
@@ -98,8 +98,8 @@ function withoutMissingRuns(text: string): { text: string; failures: string[] } 
 const FIGURE_PART = /^~?\d[\d.,]*k?(?: ?[a-z]{1,4})?$/i;
 
 function areAlikeNumbers(text: string): boolean {
-  const numbers = ascending(text.match(/\d[\d.]*/g)?.map(Number) ?? []);
-  return widthOf(numbers) < REPEAT_GAP && !/(?:s|ms) \d+ [a-z]+$/.test(text);
+  const numbers = text.match(/\d[\d.]*/g)?.map(Number) ?? [];
+  return lieWithin(numbers, REPEAT_GAP) && !/(?:s|ms) \d+ [a-z]+$/.test(text);
 }
 
 /** The same for a list whose every part is a figure or such words: "patched: failed / 905 / 910". */

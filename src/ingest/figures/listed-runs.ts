@@ -1,6 +1,5 @@
-import { ascending } from "../../base/collections.js";
 import { countsThings } from "../lexicon/words.js";
-import { areAlikeInSize, hasSpeedUnit, isRound, type Quantity, REPEAT_GAP, TIGHT, widthOf } from "../quantities.js";
+import { areAlikeInSize, hasSpeedUnit, isRound, lieWithin, type Quantity, REPEAT_GAP, TIGHT } from "../quantities.js";
 
 const PARTS_RUNS = /^(?:,? {1,3}| ?\/ ?)$/;
 /** Whether a word takes the number behind it: "PostgreSQL 16.4", "run 2". */
@@ -32,7 +31,7 @@ function areRuns(list: readonly Quantity[], text: string, hasUnits: boolean): bo
     values.every((value, at) => isRound(value) && value > (values[at - 1] ?? 0));
   return (
     (list.length > 2 || isPair) &&
-    widthOf(ascending(values)) < REPEAT_GAP &&
+    lieWithin(values, REPEAT_GAP) &&
     (last.unit ? last.unit.kind !== "size" : !areSteps && !hasUnits && !countsThings(wordBefore(first, text))) &&
     ENDS_LIST.test(text.slice(last.end, last.end + 4))
   );

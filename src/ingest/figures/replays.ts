@@ -54,11 +54,12 @@ export function findReplayedSettings(figures: readonly Figure[]): void {
   const made = sections.map(settingsMadeIn);
   for (const [at, section] of sections.entries()) {
     const [start = 0, former] = [buildLineOf(section[0]), sections[at - 1]?.[0]];
-    if (!former) continue;
+    const own = made[at];
+    if (!former || !own?.size) continue;
     const atStart = former.labels.filter((label) => isSet(label) && (label.line ?? 0) < (buildLineOf(former) ?? 0));
     const isLeftOver = ({ axis, line = 0 }: Label): boolean =>
-      line < start && made[at]?.has(axis) === true && made[at]?.get(axis) === made[at - 1]?.get(axis);
-    for (const figure of made[at]?.size ? section : [])
+      line < start && own.has(axis) && own.get(axis) === made[at - 1]?.get(axis);
+    for (const figure of section)
       figure.labels = figure.labels.flatMap((label) =>
         isSet(label) && isLeftOver(label) ? atStart.filter(({ axis }) => axis === label.axis) : label,
       );

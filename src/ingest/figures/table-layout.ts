@@ -4,7 +4,7 @@ import type { Grid, Row } from "../blocks/block.js";
 import { areMajorVersions, isFigureCell, namesRows } from "../blocks/cells.js";
 import { namesBuild } from "../lexicon/build-words.js";
 import { identifies, namesSpeed, termsOf } from "../lexicon/terms.js";
-import { isRelease, loadKeyOf } from "../lexicon/words.js";
+import { isBuildHead, isRelease, loadKeyOf } from "../lexicon/words.js";
 import type { Pins } from "../pins.js";
 import type { Lexer } from "../quantities.js";
 import type { ColumnRole } from "./column.js";
@@ -111,8 +111,7 @@ export function tableLayout(grid: Grid, body: readonly Row[], lexer: Lexer, pins
   const stepName = corner.find(loadKeyOf) ?? corner.at(-1) ?? "";
   if (areSteps && keys[0] && (corner.length > 1 || body.every(({ cells }) => !isFigureCell(cells[0] ?? ""))))
     keys[0].name = corner.find((part) => part !== stepName) ?? "";
-  const isStepNamed =
-    keys[0]?.name !== names[0] && !/^(?:build|version|branch)$/i.test(stepName) && identifies(termsOf(stepName));
+  const isStepNamed = keys[0]?.name !== names[0] && !isBuildHead(stepName) && identifies(termsOf(stepName));
   const said = roles[0] === "label" ? saidOfAll(names[0] ?? "", body) : undefined;
   const about = said === undefined ? [] : [{ axis: "corner", text: said, from: "column", line: head.number }];
   const areRowsBuilds = keys.some(({ index, name }) => name === "build" || namesBuild(body[0]?.cells[index] ?? ""));

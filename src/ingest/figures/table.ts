@@ -126,7 +126,7 @@ export function tableFigures(
   };
 
   /** With a column for each build, a blank is a failed run where the next run has all its figures. */
-  const isGap = (row: Row, { name }: ValueColumn, next: Row | undefined): boolean =>
+  const isMissedRun = (row: Row, { name }: ValueColumn, next: Row | undefined): boolean =>
     grid.isData &&
     namesBuild(name) &&
     next !== undefined &&
@@ -156,7 +156,7 @@ export function tableFigures(
       else if (
         isFailedCell(cell) ||
         (isBlankFailure && at === 0 && (EMPTY_CELL.test(cell) || cell === "None")) ||
-        (EMPTY_CELL.test(cell) && isGap(row, column, next)) ||
+        (EMPTY_CELL.test(cell) && isMissedRun(row, column, next)) ||
         (layout.repeat && /^[❌✗✘]$/.test(cell))
       )
         add(row, own, undefined, faultOf(cell));

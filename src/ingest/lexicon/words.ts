@@ -90,6 +90,11 @@ export function namesHardware(text: string): boolean {
   return hasWord("machine", text) || hasWord("host", text);
 }
 
+/** A head that can only say which build ran. */
+export function isBuildHead(head: string): boolean {
+  return /^(?:build|branch|version)$/i.test(head);
+}
+
 /** A head that can only say what was run. */
 export function namesTests(head: string): boolean {
   return /^(?:workload|test|benchmark|query|script|scenario)s?$/i.test(head);

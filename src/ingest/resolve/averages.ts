@@ -38,15 +38,12 @@ export function findSpreads(strands: readonly Strand[]): void {
   );
   for (const passage of groupsOf(spread, (strand) => strand.passage)) {
     const n = runsBehind(passage[0]);
-    for (const [strand, other] of n ? groupsOf(passage, sampleOf) : []) {
+    if (!n) continue;
+    for (const [strand, other] of groupsOf(passage, sampleOf)) {
       const [{ quantity }, more] = strand.figures;
       // A mean that is rounded to more than its spread would let the rounding decide.
-      if (n && quantity?.spread && !other && !more && quantity.step <= quantity.spread)
-        strand.spread = {
-          metric: strand.measure,
-          n,
-          sd: scaledValue({ ...quantity, value: quantity.spread }, strand.unit),
-        };
+      if (quantity?.spread && !other && !more && quantity.step <= quantity.spread)
+        strand.spread = { n, sd: scaledValue({ ...quantity, value: quantity.spread }, strand.unit) };
     }
   }
 }

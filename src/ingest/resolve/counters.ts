@@ -4,7 +4,7 @@ import { byPreference } from "../../model/measures.js";
 import { differAsBuilds, leaningOf, namesBuild } from "../lexicon/build-words.js";
 import { tidy } from "../lexicon/terms.js";
 import { hasWord, isRepeatKey } from "../lexicon/words.js";
-import { TIGHT, widthOf } from "../quantities.js";
+import { lieWithin, TIGHT } from "../quantities.js";
 import { withRepeat } from "./given.js";
 import { type Facet, type Series, signatureOf } from "./series.js";
 
@@ -99,7 +99,7 @@ function areRepeatNumbers(all: readonly Named[], parts: ReadonlyMap<string, Coun
   const areTests =
     allMatch(TEST_NUMBER) && distinct(all.map(({ name, context }) => name + context)).length < all.length;
   const areEnough = samples.length > 1 && !areTests && (isLong || allMatch(/\d[._-]\d$/));
-  const isTight = (sample: readonly Named[]): boolean => widthOf(ascending(picked(sample, levelOf))) < TIGHT;
+  const isTight = (sample: readonly Named[]): boolean => lieWithin(picked(sample, levelOf), TIGHT);
   return (
     areCounted && areEnough && areAlternatives(bases, all) && samples.filter(isTight).length > 0.75 * samples.length
   );

@@ -37,7 +37,7 @@ function readingOf(parts: readonly [Part, ...Part[]], tool: string, hasOlderName
   let excerpt = first.excerpt ?? "";
   for (const { figure, strand } of parts) {
     if (figure.quantity) metrics[strand.measure] = scaledValue(figure.quantity, strand.unit);
-    if (strand.spread) details.spread ??= { ...strand.spread, metric: strand.measure };
+    if (strand.spread) details.spread ??= { metric: strand.measure, ...strand.spread };
     // A missing count spoils nothing.
     if (figure.failure && (figure.quantity || isSpeed(strand.measure) || parts.length === 1))
       details.incompleteBecause ??= figure.failure;

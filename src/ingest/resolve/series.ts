@@ -41,7 +41,7 @@ export interface Strand {
   repeat?: number | undefined;
   isWarmup?: boolean;
   /** Its one figure is the mean of so many runs. */
-  spread?: Measured["details"]["spread"];
+  spread?: { n: number; sd: number };
 }
 
 /** A number that is too long to keep exactly, as a time in nanoseconds is, counts no repeats. */

@@ -7,7 +7,7 @@ import { note } from "../../model/notes.js";
 import type { Note } from "../../model/schema/dataset.js";
 import type { Run } from "../../model/schema/run.js";
 import { termsOf } from "../lexicon/terms.js";
-import { areSwept, BATCH_GAP, lieApart, PAIR_GAP, REPEAT_GAP, spans, widthOf } from "../quantities.js";
+import { areSwept, BATCH_GAP, lieApart, lieWithin, PAIR_GAP, REPEAT_GAP, spans, widthOf } from "../quantities.js";
 import { counts } from "./counters.js";
 import { partingVariants, type VariantsAbove } from "./parting-lines.js";
 import { partsOf } from "./paths.js";
@@ -110,8 +110,7 @@ function inStep(cells: readonly (readonly Sample[])[]): Finding | undefined {
   );
   const sample = prevailing(pairs, ({ first: { values }, second }) => {
     // Runs that settle were warming up.
-    if (!spans(values, STEP_GAP) || (values.length > 3 && widthOf(ascending(values.slice(-3))) < BATCH_GAP))
-      return false;
+    if (!spans(values, STEP_GAP) || (values.length > 3 && lieWithin(values.slice(-3), BATCH_GAP))) return false;
     const ratios = ascending(second.values.map((value, at) => value / (values[at] ?? 1)));
     return widthOf(ratios) ** 3 < widthOf(ascending(values));
   })?.first;

@@ -20,3 +20,6 @@ export function isBlank(text: string): boolean {
 export function isRule(text: string): boolean {
   return !/[^\s|+:=_~*─-╿-]/.test(text) && /[-=_~*─━═]{2}|-\s?\|/.test(text);
 }
+
+/** A quoted cell may run on for so many lines. Secrets are masked as far as tables are read. */
+export const MOST_CELL_LINES = 20;

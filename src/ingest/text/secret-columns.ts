@@ -1,7 +1,7 @@
 import { isPlainlyBuild } from "../lexicon/build-words.js";
 import { saysFailure } from "../lexicon/failures.js";
 import { namesSpeed, termsOf } from "../lexicon/terms.js";
-import { isRule } from "./line.js";
+import { isRule, MOST_CELL_LINES } from "./line.js";
 
 /** The name of a field or a column that holds a secret. */
 export const SECRET_FIELD =
@@ -70,15 +70,12 @@ function headOf(line: string): Head | undefined {
   return undefined;
 }
 
-/** Of one quoted cell, as the reader of tables has it. */
-const MOST_LINES = 20;
-
 /** The row at a line, with the further lines of a quoted cell that spans several. */
 function rowAt(lines: readonly string[], at: number, { names, separator }: Head): string {
   const isOpen = (text: string): boolean => text.length < WIDEST_ROW && text.split('"').length % 2 === 0;
   const line = lines[at] ?? "";
   let text = line;
-  for (let next = at + 1; isOpen(text) && next < Math.min(at + MOST_LINES + 1, lines.length); next++)
+  for (let next = at + 1; isOpen(text) && next < Math.min(at + MOST_CELL_LINES + 1, lines.length); next++)
     text += `\n${lines[next]}`;
   const fits = (row: string): boolean => cellsOf(row, separator).length === names.length;
   // Whole rows may each have a lone mark, for "ditto" or for inches.
